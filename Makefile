@@ -7,7 +7,7 @@ BROWSER_PACKAGES := ./replay ./replay/jsonscan ./replay/jserror ./replay/compare
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
 
-.PHONY: serve dist command test test-go test-wasm test-page test-firefox lint docs bench fuzz
+.PHONY: serve dist command test test-go test-wasm test-page test-firefox lint docs snapshots bench fuzz
 
 serve: dist
 	go run ./scripts/serve -port $(PORT)
@@ -48,6 +48,9 @@ lint: $(LINTER) $(NPM)
 
 docs:
 	go run ./scripts/findings > docs/findings.md
+
+snapshots:
+	go test ./replay/cmd/toolreplay -run Snapshot -update
 
 bench: dist command $(NPM)
 	go run ./scripts/bench/captures build/bench

@@ -119,6 +119,12 @@ func TestFixturesGiveTheirExpectedResults(t *testing.T) {
 				t.Fatal(err)
 			}
 			got["dialect"] = c.Messages[0].Rules.Name
+			listed, _ := f.expected["findings"].([]any)
+			for _, code := range codes(c) {
+				if !slices.Contains(listed, any(code)) {
+					t.Errorf("%s is reported, but not expected", code)
+				}
+			}
 			for key, value := range f.expected {
 				list, _ := value.([]any)
 				switch key {
