@@ -2,7 +2,7 @@ PORT ?= 8080
 FUZZTIME ?= 1m
 WASM := GOOS=js GOARCH=wasm
 # Named one by one, since scripts/node_modules may hold Go files too.
-PACKAGES := ./replay/... ./wasm/... ./site/... ./scripts/dist ./scripts/serve ./scripts/findings ./scripts/jumps ./scripts/wasmexec ./scripts/bench/...
+PACKAGES := ./replay/... ./wasm/... ./site/... ./scripts/dist ./scripts/serve ./scripts/findings ./scripts/bench/...
 BROWSER_PACKAGES := ./replay ./replay/jsonscan ./replay/jserror ./replay/compare ./replay/share ./wasm/patch ./wasm/engine ./wasm/viewdata
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
@@ -24,12 +24,14 @@ test-go:
 	go test $(PACKAGES)
 
 # wasmbrowsertest looks for a browser by name, so the chosen one gets the first name that it tries.
+# Go's runtime takes only 8 KB of environment, so the rest of it is left behind.
 test-wasm:
 	mkdir -p build/browser
 	chrome=$$(scripts/find-chrome) && printf '#!/bin/sh\nexec "%s" "$$@"\n' "$$chrome" > build/browser/headless_shell
 	chmod +x build/browser/headless_shell
-	go build -o build/ github.com/agnivade/wasmbrowsertest ./scripts/wasmexec
-	$(WASM) go test -short -exec "'$(CURDIR)/build/wasmexec'" $(BROWSER_PACKAGES)
+	go build -o build/ github.com/agnivade/wasmbrowsertest
+	$(WASM) go test -short $(BROWSER_PACKAGES) \
+		-exec "env -i 'PATH=$(CURDIR)/build/browser:$$PATH' 'HOME=$$HOME' '$(CURDIR)/build/wasmbrowsertest'"
 
 test-page: dist command $(NPM)
 	node --test --test-concurrency=1 --test-reporter=spec scripts/tests/*.test.js

@@ -17,8 +17,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/toolreplay/toolreplay/scripts/jumps"
 )
 
 // files is the site, by path.
@@ -78,11 +76,10 @@ func (f files) addModule() error {
 	root, rootErr := goForWasm("env", "GOROOT")
 	runtime, runtimeErr := os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
 	module, moduleErr := os.ReadFile(built)
-	module, _, jumpsErr := jumps.Rewrite(module)
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
 	_, packErr := packer.Write(module)
-	err := errors.Join(rootErr, runtimeErr, moduleErr, jumpsErr, packErr, packer.Close())
+	err := errors.Join(rootErr, runtimeErr, moduleErr, packErr, packer.Close())
 	f["runtime.js"] = fmt.Appendf(nil, "function goRuntime() {\n%s}\n", runtime)
 	f["module.js"] = fmt.Appendf(nil, "const toolreplayModule = \"%s\";\n", base64.StdEncoding.EncodeToString(packed.Bytes()))
 	return err
