@@ -2,8 +2,8 @@ PORT ?= 8080
 FUZZTIME ?= 1m
 WASM := GOOS=js GOARCH=wasm
 # Named one by one, since scripts/node_modules may hold Go files too.
-PACKAGES := ./replay/... ./wasm/... ./site/... ./scripts/dist ./scripts/serve ./scripts/findings ./scripts/bench/...
-BROWSER_PACKAGES := ./replay ./replay/jsonscan ./replay/jserror ./replay/compare ./replay/share ./wasm/patch ./wasm/engine ./wasm/viewdata
+PACKAGES := ./replay/... ./wasm/... ./site/... ./scripts/dist ./scripts/serve
+BROWSER_PACKAGES := ./replay $(addprefix ./replay/internal/,jsonscan jserror compare share) ./replay/view ./wasm/patch ./wasm/engine
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
 
@@ -46,20 +46,19 @@ lint: $(LINTER) $(NPM)
 	scripts/node_modules/.bin/eslint --config scripts/eslint.config.js site scripts
 	scripts/node_modules/.bin/tsc --project site/tsconfig.json
 	scripts/node_modules/.bin/tsc --project scripts/tsconfig.json
-	go run ./scripts/findings | diff - docs/findings.md || { echo "docs/findings.md is stale; run make docs"; exit 1; }
 
 docs:
-	go run ./scripts/findings > docs/findings.md
+	go test ./replay/internal/check -run Reference -update
 
 snapshots:
 	go test ./replay/cmd/toolreplay -run Snapshot -update
 
 bench: dist command $(NPM)
-	go run ./scripts/bench/captures build/bench
+	go run ./replay/internal/construct/benchfiles build/bench
 	node scripts/bench/run.js $(ONLY)
 
 fuzz:
-	for target in .:Events .:Pastes .:Containers .:Input jsonscan:Scanner share:Link; do \
+	for target in .:Events .:Pastes .:Containers .:Input internal/jsonscan:Scanner internal/share:Link; do \
 		go test ./replay/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x || exit; \
 	done
 

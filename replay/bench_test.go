@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 	"testing"
 
-	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/construct"
-	"github.com/toolreplay/toolreplay/replay/redact"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/redact"
 )
 
 // These are for profiling; "make bench" gives the figures.
@@ -18,7 +18,7 @@ func benchmarkParse(b *testing.B, text string) {
 	b.ReportAllocs()
 	defer debug.SetGCPercent(debug.SetGCPercent(200)) // about what the page sets
 	for b.Loop() {
-		if _, err := replay.Parse(data, replay.Options{}); err != nil {
+		if _, err := pipeline.Run(data, pipeline.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -50,9 +50,9 @@ func BenchmarkSmallCalls(b *testing.B) {
 }
 
 func BenchmarkRedact(b *testing.B) {
-	capture, err := replay.Parse([]byte(construct.SSE(long(construct.Claude, 100_000))), replay.Options{})
+	c, err := pipeline.Run([]byte(construct.SSE(long(construct.Claude, 100_000))), pipeline.Options{})
 	for err == nil && b.Loop() {
-		_, err = redact.Capture(capture, redact.Values)
+		_, err = redact.Capture(c, redact.Values)
 	}
 	if err != nil {
 		b.Fatal(err)

@@ -11,7 +11,9 @@ import (
 	"testing"
 
 	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/check"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
 	"github.com/toolreplay/toolreplay/site/examples"
 )
 
@@ -42,14 +44,16 @@ func fixtures(t testing.TB, folder string) (list []fixture) {
 	return list
 }
 
-func parse[T string | []byte](t testing.TB, capture T) *replay.Capture {
+func parse[T string | []byte](t testing.TB, text T) *capture.Capture {
 	t.Helper()
-	c, err := replay.Parse([]byte(capture), replay.Options{})
+	c, err := pipeline.Run([]byte(text), pipeline.Options{})
 	if err != nil {
-		t.Fatalf("%v\n%.2000s", err, capture)
+		t.Fatalf("%v\n%.2000s", err, text)
 	}
 	return c
 }
+
+func public(c *capture.Capture) *replay.Capture { return new(replay.Capture(capture.NewHandle(c))) }
 
 func asJSON(t testing.TB, value any) string {
 	t.Helper()
@@ -61,7 +65,7 @@ func asJSON(t testing.TB, value any) string {
 }
 
 // codes lists the findings above a note.
-func codes(c *replay.Capture) (list []string) {
+func codes(c *capture.Capture) (list []string) {
 	for _, f := range c.Findings {
 		if f.Severity != check.Note && !slices.Contains(list, f.Code) {
 			list = append(list, f.Code)
@@ -71,9 +75,9 @@ func codes(c *replay.Capture) (list []string) {
 }
 
 // substance is what must not depend on how a capture was saved.
-func substance(t testing.TB, c *replay.Capture) string {
+func substance(t testing.TB, c *capture.Capture) string {
 	text := fmt.Sprint(c.Verdict(), codes(c))
-	for _, m := range c.Report().Messages {
+	for _, m := range public(c).Report().Messages {
 		for i := range m.Calls {
 			m.Calls[i].Schema = ""
 		}
@@ -110,12 +114,12 @@ func matches(t *testing.T, where string, want, got map[string]any) {
 func TestFixturesGiveTheirExpectedResults(t *testing.T) {
 	for _, f := range fixtures(t, "*") {
 		t.Run(f.path, func(t *testing.T) {
-			c, err := replay.Parse(f.capture, replay.Options{Schema: f.schema})
+			c, err := pipeline.Run(f.capture, pipeline.Options{Schema: f.schema})
 			if err != nil {
 				t.Fatal(err)
 			}
 			var got map[string]any
-			if err := json.Unmarshal([]byte(asJSON(t, c.Report())), &got); err != nil {
+			if err := json.Unmarshal([]byte(asJSON(t, public(c).Report())), &got); err != nil {
 				t.Fatal(err)
 			}
 			got["dialect"] = c.Messages[0].Rules.Name

@@ -6,30 +6,30 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/assembly"
-	"github.com/toolreplay/toolreplay/replay/check"
-	"github.com/toolreplay/toolreplay/replay/client"
-	"github.com/toolreplay/toolreplay/replay/compare"
-	"github.com/toolreplay/toolreplay/replay/construct"
-	"github.com/toolreplay/toolreplay/replay/export"
-	"github.com/toolreplay/toolreplay/replay/redact"
-	"github.com/toolreplay/toolreplay/replay/source"
-	"github.com/toolreplay/toolreplay/replay/wtf8"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/client"
+	"github.com/toolreplay/toolreplay/replay/internal/compare"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/redact"
+	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+	"github.com/toolreplay/toolreplay/replay/view"
 )
 
 // holdsUp asserts what must be true whatever the input, and runs everything
 // that reads a capture.
 func holdsUp(t *testing.T, data, schema []byte) {
-	c, err := replay.Parse(data, replay.Options{Schema: schema})
+	c, err := pipeline.Run(data, pipeline.Options{Schema: schema})
 	if err != nil {
 		if message := err.Error(); len(message) < 20 || strings.ContainsFunc(message, wtf8.Invisible) {
 			t.Fatalf("%q gives the message %q", data, message)
 		}
 		return
 	}
-	if !json.Valid([]byte(asJSON(t, c.Report()))) {
+	if !json.Valid([]byte(asJSON(t, public(c).Report()))) {
 		t.Fatalf("%q gives a report that is no JSON", data)
 	}
 	lines := source.LineAt(c.Store.Text, len(c.Store.Text))
@@ -44,7 +44,7 @@ func holdsUp(t *testing.T, data, schema []byte) {
 			t.Fatalf("out of bounds: %s\n%q", asJSON(t, f), data)
 		}
 	}
-	session := viewdata.NewSession(c)
+	session := view.NewSession(public(c))
 	for i, m := range c.Messages[:min(len(c.Messages), 3)] {
 		if slices.ContainsFunc(m.Records, func(r assembly.Record) bool { return int(r.Line) > lines || r.Line < 0 }) {
 			t.Fatalf("%q has an event outside its %d lines", data, lines)
@@ -55,7 +55,7 @@ func holdsUp(t *testing.T, data, schema []byte) {
 			t.Fatal(err)
 		}
 		for _, n := range []int{0, len(m.Records) / 2, len(m.Records)} {
-			session.View(viewdata.Query{Message: i, Event: n, Rows: 9, Overview: n == 0, Open: []string{viewdata.FieldsKey(0), viewdata.SkippedKey}, Focus: viewdata.Focus{Field: 1}})
+			session.View(view.Query{Message: i, Event: n, Rows: 9, Overview: n == 0, Open: []string{view.FieldsKey(0), view.SkippedKey}, Focus: view.Focus{Field: 1}})
 		}
 	}
 	if !compare.Captures(c, c).Equal {
@@ -75,7 +75,7 @@ func TestACaptureCutAtAnyByteGivesAReportOrAMessage(t *testing.T) {
 		}
 		for n := 0; n <= len(text); n += stride {
 			holdsUp(t, text[:n], nil)
-			if c, err := replay.Parse(text[:n], replay.Options{}); err == nil && c.Verdict() == check.Broken && !c.Messages[0].Rules.Bare {
+			if c, err := pipeline.Run(text[:n], pipeline.Options{}); err == nil && c.Verdict() == check.Broken && !c.Messages[0].Rules.Bare {
 				t.Errorf("%s cut at %d is called broken: %s\n%s", form.Name, n, c.Summary(), text[max(0, n-80):n])
 				break
 			}
@@ -91,7 +91,7 @@ func fuzzFrom(f *testing.F, folders ...string) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		holdsUp(t, data, nil)
-		if fast, plain := everything(t, data, replay.Options{}), everything(t, data, replay.Plainly); fast != plain {
+		if fast, plain := everything(t, data, pipeline.Options{}), everything(t, data, pipeline.Options{Plain: true}); fast != plain {
 			t.Fatalf(" fast: %s\nplain: %s", fast, plain)
 		}
 	})

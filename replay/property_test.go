@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/assembly"
-	"github.com/toolreplay/toolreplay/replay/check"
-	"github.com/toolreplay/toolreplay/replay/construct"
-	"github.com/toolreplay/toolreplay/replay/dialect"
-	"github.com/toolreplay/toolreplay/replay/jsonscan"
-	"github.com/toolreplay/toolreplay/replay/wtf8"
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 func TestAHealthyStreamIsOKInEveryDialectAndForm(t *testing.T) {
@@ -29,7 +30,7 @@ func TestAHealthyStreamIsOKInEveryDialectAndForm(t *testing.T) {
 				c := parse(t, text)
 				m := c.Messages[0]
 				if c.Verdict() != check.OK || len(c.Messages) != 1 || m.Rules.Name != d.Name || len(m.Calls) != len(inputs) {
-					t.Fatalf("%s as %s, seed %d: %s\n%s", d.Name, form.Name, seed, asJSON(t, c.Report()), text)
+					t.Fatalf("%s as %s, seed %d: %s\n%s", d.Name, form.Name, seed, asJSON(t, public(c).Report()), text)
 				}
 				for i, call := range m.Calls {
 					same := string(wtf8.Join(call.Raw)) == inputs[i] || d.Whole && jsonscan.SameValue(call.Raw, []byte(inputs[i]))
@@ -37,7 +38,7 @@ func TestAHealthyStreamIsOKInEveryDialectAndForm(t *testing.T) {
 						t.Fatalf("%s as %s, seed %d: call %d is %s %s, want %s", d.Name, form.Name, seed, i, call.State, call.Raw, inputs[i])
 					}
 				}
-				if strings.Contains(asJSON(t, c.Report()), construct.Secret) {
+				if strings.Contains(asJSON(t, public(c).Report()), construct.Secret) {
 					t.Fatalf("%s: the report holds a key", form.Name)
 				}
 			}
@@ -206,12 +207,12 @@ func TestAnInjectedFaultGetsItsOwnCodeAndNoOther(t *testing.T) {
 }
 
 // everything is all that the engine has recorded about a capture.
-func everything(t testing.TB, data []byte, options replay.Options) string {
-	c, err := replay.Parse(data, options)
+func everything(t testing.TB, data []byte, options pipeline.Options) string {
+	c, err := pipeline.Run(data, options)
 	if err != nil {
 		return err.Error()
 	}
-	text := asJSON(t, c.Report()) + fmt.Sprint(len(c.Store.Skipped))
+	text := asJSON(t, public(c).Report()) + fmt.Sprint(len(c.Store.Skipped))
 	for _, m := range c.Messages {
 		text += fmt.Sprint(m.Times, m.Gaps == nil)
 		for i, record := range m.Records {
@@ -243,7 +244,7 @@ func mutate(random *rand.Rand, text []byte) []byte {
 
 func TestTheFastPathAgreesWithThePlainOne(t *testing.T) {
 	agree := func(text []byte) {
-		if fast, plain := everything(t, text, replay.Options{}), everything(t, text, replay.Plainly); fast != plain {
+		if fast, plain := everything(t, text, pipeline.Options{}), everything(t, text, pipeline.Options{Plain: true}); fast != plain {
 			t.Fatalf("%s\n fast: %s\nplain: %s", text, fast, plain)
 		}
 	}
@@ -262,15 +263,16 @@ func TestAStepEqualsReadingTheCaptureUpToThere(t *testing.T) {
 	for seed, random := range construct.Seeds(30) {
 		script, _ := construct.RandomScript(random)
 		frames := construct.Dialects[seed%2].Frames(script)
-		m := parse(t, construct.SSE(frames)).Messages[0]
+		whole := public(parse(t, construct.SSE(frames)))
 		for _, n := range random.Perm(len(frames)) {
-			step, calls := m.Step(n+1), parse(t, construct.SSE(frames[:n+1])).Messages[0].Calls
+			step, _ := whole.Step(0, n+1)
+			calls := parse(t, construct.SSE(frames[:n+1])).Messages[0].Calls
 			if len(step.Calls) != len(calls) {
 				t.Fatalf("seed %d, event %d: %d calls, want %d", seed, n+1, len(step.Calls), len(calls))
 			}
 			for i, call := range calls {
 				got := step.Calls[i]
-				if got.Length != call.Length() || got.Parse != call.Parse.String() || (got.State == assembly.Complete) != (call.State == assembly.Complete) {
+				if got.Length != call.Length() || got.Parse != call.Parse.String() || (got.State == replay.Complete) != (call.State == assembly.Complete) {
 					t.Fatalf("seed %d, event %d: %+v, want %s of length %d", seed, n+1, got, call.Parse, call.Length())
 				}
 			}

@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/construct"
-	"github.com/toolreplay/toolreplay/replay/source"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 )
 
 func TestWhatIsNoStreamIsNamed(t *testing.T) {
@@ -36,7 +37,7 @@ func TestWhatIsNoStreamIsNamed(t *testing.T) {
 		"\x1f\x8bxxxxxxxxxx":              "damaged",
 		"d\x00a\x00t\x00a\x00:\x00":       "UTF-16",
 	} {
-		if _, err := replay.Parse([]byte(text), replay.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := pipeline.Run([]byte(text), pipeline.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", text, err, want)
 		}
 	}
@@ -56,13 +57,13 @@ func TestLimits(t *testing.T) {
 		want error
 	}{
 		"input at the limit of nesting": {call(nested(1000)), nil},
-		"input past it":                 {call(nested(1001)), source.ErrTooDeep},
-		"an event past it":              {"data: " + nested(1001), source.ErrTooDeep},
-		"a cassette past it":            {"interactions:\n- " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001), source.ErrTooDeep},
-		"aliases":                       {aliases, source.ErrTooManyAliases},
-		"an alias of itself":            {"interactions:\n- &a [*a]\n", source.ErrTooDeep},
+		"input past it":                 {call(nested(1001)), refusal.ErrTooDeep},
+		"an event past it":              {"data: " + nested(1001), refusal.ErrTooDeep},
+		"a cassette past it":            {"interactions:\n- " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001), refusal.ErrTooDeep},
+		"aliases":                       {aliases, refusal.ErrTooManyAliases},
+		"an alias of itself":            {"interactions:\n- &a [*a]\n", refusal.ErrTooDeep},
 	} {
-		if _, err := replay.Parse([]byte(c.text), replay.Options{}); !errors.Is(err, c.want) {
+		if _, err := pipeline.Run([]byte(c.text), pipeline.Options{}); !errors.Is(err, c.want) {
 			t.Errorf("%s: %v, want %v", name, err, c.want)
 		}
 	}
@@ -77,14 +78,14 @@ func TestLimitsOfSize(t *testing.T) {
 		t.Errorf("read %d events", len(c.Messages[0].Records))
 	}
 	for text, want := range map[string]error{
-		strings.Repeat(delta, replay.MaxEvents+1):                       replay.ErrTooManyEvents,
-		strings.Repeat(construct.Gzip(strings.Repeat(" ", 1<<20)), 257): source.ErrTooLarge,
+		strings.Repeat(delta, replay.MaxEvents+1):                       refusal.ErrTooManyEvents,
+		strings.Repeat(construct.Gzip(strings.Repeat(" ", 1<<20)), 257): refusal.ErrTooLarge,
 	} {
-		if _, err := replay.Parse([]byte(text), replay.Options{}); !errors.Is(err, want) {
+		if _, err := pipeline.Run([]byte(text), pipeline.Options{}); !errors.Is(err, want) {
 			t.Errorf("%v, want %v", err, want)
 		}
 	}
-	if _, err := replay.Parse(make([]byte, source.MaxBytes+1), replay.Options{}); !errors.Is(err, source.ErrTooLarge) {
+	if _, err := pipeline.Run(make([]byte, refusal.MaxBytes+1), pipeline.Options{}); !errors.Is(err, refusal.ErrTooLarge) {
 		t.Error(err)
 	}
 }

@@ -1,107 +1,51 @@
 // Package replay reads a captured LLM stream, assembles its tool calls, and
 // says what is wrong with them. It never runs a tool and never repairs JSON.
+//
+// [Parse] gives a [Capture]. Its [Capture.Report] is the diagnosis, and
+// [Capture.Step] is the state of the calls after any event. Both are plain data
+// that encoding/json writes and reads back.
+//
+// This package is stable: later versions add fields, codes and options, and
+// change the meaning of none. No other package of the module is.
 package replay
 
 import (
-	"errors"
-	"slices"
-
-	"github.com/toolreplay/toolreplay/replay/assembly"
-	"github.com/toolreplay/toolreplay/replay/check"
-	"github.com/toolreplay/toolreplay/replay/schema"
-	"github.com/toolreplay/toolreplay/replay/source"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 )
 
-// MaxEvents is the most events that a capture may hold.
-const MaxEvents = 2_000_000
+// The limits on a capture. Past them, Parse gives an [OverLimit] error.
+const (
+	MaxBytes  = refusal.MaxBytes // after decompression too
+	MaxEvents = refusal.MaxEvents
+)
 
-// ErrTooManyEvents is the limit on events.
-var ErrTooManyEvents = errors.New("the capture is over the limit of 2,000,000 events; cut out the one response that failed")
-
-// Options adjust Parse. The zero value is right for most uses.
+// Options adjust [Parse]. The zero value is right for most uses.
 type Options struct {
-	Schema   []byte           // a request, a tool list or one JSON Schema
-	Progress func(events int) // called now and then while reading
+	// Schema is JSON text to check the inputs against: a request, a tool list or
+	// one JSON Schema. Without it, the tools that the capture holds are used.
+	Schema []byte
 
-	plain bool // leaves out the fast path, so that tests can compare the two
+	// Progress, if set, is called now and then with the number of events read.
+	Progress func(events int)
 }
 
-// Capture is a parsed and diagnosed capture.
-type Capture struct {
-	Messages []Message
-	Findings []*check.Finding // of all messages and of the capture itself, the worst first
-	Store    *source.Store
-}
+// Capture is a parsed and diagnosed capture. It is safe for concurrent use.
+type Capture capture.Handle
 
-// Message is one streamed response, with what the checks made of it.
-type Message struct {
-	*assembly.Message
-	check.Diagnosis
-}
-
-// Verdict judges the capture.
-func (c *Capture) Verdict() check.Verdict { return check.VerdictOf(c.Findings) }
-
-// Verdict judges the message.
-func (m Message) Verdict() check.Verdict { return check.VerdictOf(m.Findings) }
-
-// Parse reads a capture. It keeps data, which the caller must not change. An
-// error says why there is no report, in words for the user.
+// Parse reads a capture in any form that toolreplay knows. A broken stream is
+// no error: the report says what broke. An error is an [*Error], and says why
+// there is no report.
+//
+// The capture keeps data, which the caller must not change afterwards.
 func Parse(data []byte, options Options) (*Capture, error) {
-	var runner check.Runner
-	if len(options.Schema) > 0 {
-		var err error
-		if runner.Tools, err = schema.ReadTools(options.Schema); err != nil {
-			return nil, err
-		}
-	}
-	p, err := read(data, options, false)
-	if err == nil && p.assembler.Tangled() {
-		p, err = read(data, options, true)
-	}
+	diagnosed, err := pipeline.Run(data, pipeline.Options{Schema: options.Schema, Progress: options.Progress})
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
-	messages := p.assembler.Finish()
-	if len(messages) == 0 {
-		if messages, err = p.withoutEvents(); err != nil {
-			return nil, err
-		}
-	}
-	c := &Capture{Store: p.assembler.Store, Messages: make([]Message, len(messages))}
-	for i, m := range messages {
-		diagnosis, err := runner.Run(m, i)
-		if err != nil {
-			return nil, err
-		}
-		c.Messages[i], c.Findings = Message{m, diagnosis}, append(c.Findings, diagnosis.Findings...)
-	}
-	c.Findings = append(c.Findings, check.OfCapture(c.Store)...)
-	check.Sort(c.Findings)
-	return c, nil
+	c := Capture(capture.NewHandle(diagnosed))
+	return &c, nil
 }
 
-func read(data []byte, options Options, byID bool) (*pipeline, error) {
-	p := &pipeline{options: options, assembler: assembly.Assembler{Store: &source.Store{}, ByID: byID}}
-	if err := errors.Join(source.Read(data, p.assembler.Store, p), p.assembler.Store.Err()); err != nil {
-		return nil, err
-	}
-	if p.Full() {
-		return nil, ErrTooManyEvents
-	}
-	return p, nil
-}
-
-// FirstFaulty returns the index of the message to look at first.
-func (c *Capture) FirstFaulty() int {
-	for _, test := range []func(Message) bool{
-		func(m Message) bool { return m.Verdict() == c.Verdict() && m.Verdict() != check.OK },
-		func(m Message) bool { return m.Verdict() != check.OK },
-		func(m Message) bool { return len(m.Calls) > 0 },
-	} {
-		if i := slices.IndexFunc(c.Messages, test); i >= 0 {
-			return i
-		}
-	}
-	return 0
-}
+func (c *Capture) diagnosed() *capture.Capture { return capture.Of(capture.Handle(*c)) }

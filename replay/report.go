@@ -2,83 +2,137 @@ package replay
 
 import (
 	"encoding/json"
+	"errors"
 
-	"github.com/toolreplay/toolreplay/replay/assembly"
-	"github.com/toolreplay/toolreplay/replay/check"
-	"github.com/toolreplay/toolreplay/replay/wtf8"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-// Report is the public account of a capture; docs/reference.md defines it.
+// Report is the diagnosis of a capture. Lengths and characters are UTF-16 code
+// units, as in JavaScript. Messages and calls count from 0; events, lines and
+// positions from 1.
 type Report struct {
-	Version      int              `json:"version"`
-	Verdict      check.Verdict    `json:"verdict"`
-	Summary      string           `json:"summary"`
-	Forms        []string         `json:"forms"`
-	SkippedLines int              `json:"skippedLines"`
-	Messages     []MessageReport  `json:"messages"`
-	Findings     []*check.Finding `json:"findings"`
+	Version      int       `json:"version"` // of this format: 1
+	Verdict      Verdict   `json:"verdict"`
+	Summary      string    `json:"summary"` // the verdict in one sentence
+	Forms        []string  `json:"forms"`   // what the capture was read as, for people
+	SkippedLines int       `json:"skippedLines"`
+	Messages     []Message `json:"messages"`
+	Findings     []Finding `json:"findings"` // the worst first
 }
 
-// MessageReport is one message.
-type MessageReport struct {
-	Dialect    string        `json:"dialect"`
-	Verdict    check.Verdict `json:"verdict"`
-	Events     int           `json:"events"`
-	Line       int           `json:"line,omitempty"`
-	StopReason *string       `json:"stopReason"`
-	Model      string        `json:"model,omitempty"`
-	Path       string        `json:"path,omitempty"`
-	Status     int           `json:"status,omitempty"`
-	Calls      []CallReport  `json:"calls"`
+// Verdict is the judgement on a capture or a message. It follows the worst finding.
+type Verdict string
+
+// The verdicts.
+const (
+	OK         Verdict = "ok"         // at most notes
+	Review     Verdict = "review"     // a warning
+	Incomplete Verdict = "incomplete" // a gap
+	Broken     Verdict = "broken"     // an error
+)
+
+// Message is one model response, or one choice of it.
+type Message struct {
+	Dialect    string  `json:"dialect"` // such as "anthropic" or "openai-chat"
+	Verdict    Verdict `json:"verdict"`
+	Events     int     `json:"events"`
+	Line       int     `json:"line,omitempty"` // of its first event; 0 in a binary capture
+	StopReason *string `json:"stopReason"`     // the provider's own word
+	Model      string  `json:"model,omitempty"`
+	Path       string  `json:"path,omitempty"`   // of the request's URL, in a recording
+	Status     int     `json:"status,omitempty"` // of the HTTP response, in a recording
+	Calls      []Call  `json:"calls"`
 }
 
-// CallReport is one call.
-type CallReport struct {
-	ID                 *string         `json:"id"`
-	Name               *string         `json:"name"`
-	State              assembly.State  `json:"state"`
-	Raw                wtf8.Text       `json:"raw"`
-	Length             int             `json:"length"`
-	Fragments          int             `json:"fragments"`
-	FirstCompleteEvent *int            `json:"firstCompleteEvent"`
-	Input              json.RawMessage `json:"input,omitempty"`
-	Intended           json.RawMessage `json:"intended,omitempty"`
-	Schema             check.Validity  `json:"schema,omitempty"`
+// Call is one tool call. Look at State before you use Input.
+type Call struct {
+	ID        *string `json:"id"`
+	Name      *string `json:"name"`
+	State     State   `json:"state"`
+	Raw       Text    `json:"raw"` // the fragments, joined and never altered
+	Length    int     `json:"length"`
+	Fragments int     `json:"fragments"` // empty ones too; 0 for an input that came whole
+
+	// FirstCompleteEvent is the first event after which Raw was a whole JSON object.
+	FirstCompleteEvent *int `json:"firstCompleteEvent"`
+
+	// Input is present only if Raw is JSON, or is {} for a call that ended
+	// normally with no text. Its numbers keep their digits.
+	Input json.RawMessage `json:"input,omitempty"`
+
+	// Intended is what undoing a proved fault gives. It is for display: never run it.
+	Intended json.RawMessage `json:"intended,omitempty"`
+
+	// Schema is "valid", "valid-except-patterns", "invalid", "unknown-tool" or
+	// "unreadable". It is empty where the call was not checked against a schema.
+	Schema string `json:"schema,omitempty"`
 }
 
-// Report describes the capture. Its texts share memory with the capture.
-func (c *Capture) Report() Report {
-	report := Report{
-		Version: 1, Verdict: c.Verdict(), Summary: c.Summary(), Forms: append([]string{}, c.Store.Forms...), SkippedLines: c.Store.SkippedLines,
-		Messages: make([]MessageReport, len(c.Messages)), Findings: append([]*check.Finding{}, c.Findings...),
+// State is how a call stands.
+type State string
+
+// The states. Only a Complete call may be run.
+const (
+	Streaming   State = "streaming"   // in a [Step]: open, with nothing to preview
+	Partial     State = "partial"     // in a [Step]: open, with a preview
+	Complete    State = "complete"    // marked final, and its input is an object or free text
+	Unconfirmed State = "unconfirmed" // a whole object, but not marked final, or in doubt
+	Truncated   State = "truncated"   // unfinished, and the provider says that it cut the output
+	Cancelled   State = "cancelled"   // open when the stream was cancelled
+	Invalid     State = "invalid"     // anything else, a lost connection included
+)
+
+// Finding is one fault. Its texts are for people, and safe to print.
+type Finding struct {
+	Code     string    `json:"code"` // docs/findings.md lists them; a code never changes its meaning
+	Severity Severity  `json:"severity"`
+	Message  *int      `json:"message,omitempty"` // an index of Report.Messages
+	Call     *int      `json:"call,omitempty"`    // an index of that message's Calls
+	Event    int       `json:"event,omitempty"`
+	Line     int       `json:"line,omitempty"`
+	Count    int       `json:"count,omitempty"` // set if the fault recurs
+	Position *Position `json:"position,omitempty"`
+	Text     string    `json:"text"`
+	Cause    string    `json:"cause,omitempty"`
+	Symptom  string    `json:"symptom,omitempty"` // the error that client code probably showed
+	Fix      string    `json:"fix"`
+}
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	SeverityError   Severity = "error"   // the calls cannot be used as sent
+	SeverityGap     Severity = "gap"     // part of the stream is not in the capture
+	SeverityWarning Severity = "warning" // the calls can be recovered, but some clients break
+	SeverityNote    Severity = "note"    // worth knowing; no fault
+)
+
+// Position is a character of a call's Raw text.
+type Position struct {
+	Character         int `json:"character"`
+	Fragment          int `json:"fragment"`
+	FragmentCharacter int `json:"fragmentCharacter"`
+}
+
+// Text is a string that may hold half of a surrogate pair, as JavaScript's
+// strings may. A lone half stands as three bytes (WTF-8), and goes to and from
+// JSON as a \u escape, where a plain string would turn it into U+FFFD.
+type Text string
+
+// MarshalJSON implements [json.Marshaler].
+func (t Text) MarshalJSON() ([]byte, error) { return wtf8.AppendQuoted(nil, []byte(t)), nil }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (t *Text) UnmarshalJSON(quoted []byte) error {
+	switch value := jsonscan.Parse(quoted); value.Kind() {
+	case jsonscan.String:
+		*t = Text(value.Text())
+	case jsonscan.Null:
+	default:
+		return errors.New("replay: a Text must be a JSON string")
 	}
-	for i, m := range c.Messages {
-		entry := MessageReport{
-			Dialect: m.Rules.Name, Verdict: m.Verdict(), Events: len(m.Records), Line: m.Line(1),
-			StopReason: orNull(m.StopReason.Word), Model: m.Model, Calls: make([]CallReport, len(m.Calls)),
-		}
-		if m.Exchange != nil {
-			entry.Path, entry.Status = m.Exchange.Path, m.Exchange.Status
-		}
-		for n, call := range m.Calls {
-			input := call.Input()
-			if call.Odd {
-				input = wtf8.EscapeHalves(input)
-			}
-			entry.Calls[n] = CallReport{
-				orNull(call.ID), orNull(call.Name), call.State, call.Raw, call.Length(), call.Fragments, orNull(call.FirstComplete),
-				input, wtf8.EscapeHalves(m.Intended[n]), m.Validity[n],
-			}
-		}
-		report.Messages[i] = entry
-	}
-	return report
-}
-
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
+	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/toolreplay/toolreplay/replay/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
 )
 
 var lineStart = regexp.MustCompile(`(?m)^`)

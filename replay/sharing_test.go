@@ -10,12 +10,14 @@ import (
 	"testing"
 
 	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/construct"
-	"github.com/toolreplay/toolreplay/replay/export"
-	"github.com/toolreplay/toolreplay/replay/redact"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/redact"
 )
 
-func redacted(t *testing.T, c *replay.Capture, level redact.Level) redact.Result {
+func redacted(t *testing.T, c *capture.Capture, level redact.Level) redact.Result {
 	t.Helper()
 	result, err := redact.Capture(c, level)
 	if err != nil {
@@ -25,7 +27,7 @@ func redacted(t *testing.T, c *replay.Capture, level redact.Level) redact.Result
 }
 
 // outline is what redaction must keep.
-func outline(c *replay.Capture) string {
+func outline(c *capture.Capture) string {
 	text := fmt.Sprint(c.Verdict(), codes(c))
 	for _, m := range c.Messages {
 		for _, call := range m.Calls {
@@ -39,7 +41,7 @@ func outline(c *replay.Capture) string {
 }
 
 func TestRedactionKeepsTheDiagnosis(t *testing.T) {
-	keeps := func(name string, c *replay.Capture, levels ...redact.Level) {
+	keeps := func(name string, c *capture.Capture, levels ...redact.Level) {
 		for _, level := range levels {
 			if result := redacted(t, c, level); outline(result.Capture) != outline(c) || result.Warning != "" {
 				t.Errorf("%s at level %d:\n got %s\nwant %s\n%s", name, level, outline(result.Capture), outline(c), result.Text)
@@ -59,7 +61,7 @@ func TestRedactionKeepsTheDiagnosis(t *testing.T) {
 
 func TestRedactionSaysWhenTheDiagnosisDiffers(t *testing.T) {
 	f := fixtures(t, "schema")[0]
-	c, err := replay.Parse(f.capture, replay.Options{Schema: f.schema})
+	c, err := pipeline.Run(f.capture, pipeline.Options{Schema: f.schema})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -173,8 +175,8 @@ func TestAFixtureReadsBackWithTheSameCalls(t *testing.T) {
 				if m.Rules.Bare || m.Mixed {
 					continue
 				}
-				want, got := c.Report().Messages[i].Calls, parse(t, text).Report().Messages[0].Calls
-				if !slices.EqualFunc(want, got, func(a, b replay.CallReport) bool {
+				want, got := public(c).Report().Messages[i].Calls, public(parse(t, text)).Report().Messages[0].Calls
+				if !slices.EqualFunc(want, got, func(a, b replay.Call) bool {
 					return asJSON(t, []any{a.ID, a.Name, a.State, a.Raw, a.Fragments}) == asJSON(t, []any{b.ID, b.Name, b.State, b.Raw, b.Fragments})
 				}) {
 					t.Errorf("%s as %s:\n got %s\nwant %s", f.path, format, asJSON(t, got), asJSON(t, want))

@@ -58,7 +58,7 @@
   async function start() {
     const module = await compile();
     engine = new EngineClient(module, (events) => host.progress(events));
-    Object.assign(host, { bytesOf, call: engine.call.bind(engine), load: engine.load.bind(engine), stop: engine.stop.bind(engine) });
+    Object.assign(host, { bytesOf, call: engine.call.bind(engine), load: engine.load.bind(engine), stop: engine.stopForUser.bind(engine) });
     Object.assign(globalThis, { toolreplayHost: host });
     goRuntime();
     const go = new Go();

@@ -37,7 +37,7 @@ class EngineClient {
     worker.onmessage = ({ data }) => {
       if ("progress" in data) return this.#onProgress(data.progress);
       if ("crashed" in data) {
-        return this.stop(/call stack|recursion/.test(data.crashed)
+        return this.#stop(/call stack|recursion/.test(data.crashed)
           ? "the capture is over the limit of 1,000 levels of nesting"
           : `the engine failed on this capture (${data.crashed}), and was started again`);
       }
@@ -53,7 +53,7 @@ class EngineClient {
   #watch() {
     clearTimeout(this.#timer);
     if (this.#waiting.size === 0) return;
-    this.#timer = setTimeout(() => this.stop(`the engine is over its time limit of ${TIME_LIMIT_SECONDS} s`), TIME_LIMIT_SECONDS * 1000);
+    this.#timer = setTimeout(() => this.#stop(`the engine is over its time limit of ${TIME_LIMIT_SECONDS} s`), TIME_LIMIT_SECONDS * 1000);
   }
 
   /** @param {Error} error */
@@ -72,11 +72,15 @@ class EngineClient {
     });
   }
 
+  stopForUser() {
+    this.#stop("reading was stopped; your capture is untouched", true);
+  }
+
   /** Ends whatever the engine is doing, and starts a fresh one. @param {string} why */
-  stop(why) {
+  #stop(why, stoppedByUser = false) {
     this.#worker.onmessage = null;
     this.#worker.terminate();
-    this.#stopped = new Error(why);
+    this.#stopped = Object.assign(new Error(why), { stoppedByUser });
     this.#rejectAll(this.#stopped);
     this.#worker = this.#spawn();
     this.#send("start", [this.#module]).catch(() => {}); // the next call reports a failure

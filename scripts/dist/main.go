@@ -57,7 +57,8 @@ func goForWasm(args ...string) (string, error) {
 
 // coldPackages are built without inlining, which makes the download smaller.
 var coldPackages = []string{
-	"./wasm/...", "./replay/check", "./replay/schema", "./replay/client", "./replay/compare", "./replay/share", "./replay/export", "./replay/jserror",
+	"./wasm/...", "./replay/view", "./replay/internal/check", "./replay/internal/schema", "./replay/internal/client",
+	"./replay/internal/compare", "./replay/internal/share", "./replay/internal/export", "./replay/internal/jserror",
 	"github.com/santhosh-tekuri/...", "golang.org/x/text/...", "honnef.co/...", "github.com/aws/...",
 	"regexp/syntax", "math/big", "net/...", "os", "time", "fmt", "syscall", "io/...", "bufio", "context", "path/...", "log", "crypto/...", "compress/zlib",
 }

@@ -13,8 +13,7 @@ import (
 	"time"
 
 	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/source"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
+	"github.com/toolreplay/toolreplay/replay/view"
 )
 
 // Engine holds the loaded capture.
@@ -22,7 +21,7 @@ type Engine struct {
 	progress js.Value
 	input    []byte // the capture's bytes; reused from one capture to the next
 	capture  *replay.Capture
-	session  *viewdata.Session
+	session  *view.Session
 	tidying  *time.Timer // set while an earlier capture waits to be collected
 }
 
@@ -58,9 +57,9 @@ func exported(function func([]js.Value) (any, error)) js.Func {
 			return map[string]any{"value": value}
 		}
 		var codes []any
-		if pasted, ok := errors.AsType[*replay.ErrorMessagePasted](err); ok {
-			for _, c := range pasted.Checks {
-				codes = append(codes, c.Code)
+		if refused, ok := errors.AsType[*replay.Error](err); ok {
+			for _, code := range refused.Suspects {
+				codes = append(codes, code)
 			}
 		}
 		return map[string]any{"error": err.Error(), "codes": codes}
@@ -71,8 +70,8 @@ func exported(function func([]js.Value) (any, error)) js.Func {
 func (e *Engine) begin(args []js.Value) (any, error) {
 	e.capture, e.session, e.input = nil, nil, e.input[:0]
 	size := args[0].Float()
-	if size > source.MaxBytes {
-		return nil, source.ErrTooLarge
+	if size > replay.MaxBytes {
+		return nil, view.ErrTooLarge
 	}
 	if e.tidying != nil && e.tidying.Stop() {
 		runtime.GC()
@@ -92,7 +91,7 @@ func (e *Engine) reserve(size int) {
 		kept, e.input = nil, nil
 		runtime.GC()
 	}
-	e.input = append(make([]byte, 0, min(size+size/8, source.MaxBytes)), kept...)
+	e.input = append(make([]byte, 0, min(size+size/8, replay.MaxBytes)), kept...)
 	// The input is most of the heap and is never garbage, so the room between
 	// collections is set apart from it: half its size, and 32 MiB.
 	debug.SetGCPercent(100 * (cap(e.input)/2 + 32<<20) / (cap(e.input) + 8<<20))
@@ -101,12 +100,12 @@ func (e *Engine) reserve(size int) {
 func (e *Engine) write(args []js.Value) (any, error) {
 	start := len(e.input)
 	end := start + args[0].Length()
-	if end > source.MaxBytes {
+	if end > replay.MaxBytes {
 		e.input = e.input[:0]
-		return nil, source.ErrTooLarge
+		return nil, view.ErrTooLarge
 	}
 	if end > cap(e.input) {
-		e.reserve(min(end+end/4, source.MaxBytes))
+		e.reserve(min(end+end/4, replay.MaxBytes))
 	}
 	e.input = e.input[:end]
 	js.CopyBytesToGo(e.input[start:], args[0])
@@ -118,7 +117,7 @@ func (e *Engine) parse(args []js.Value) (any, error) {
 	e.capture, e.session = nil, nil
 	capture, err := replay.Parse(e.input, replay.Options{Schema: bytesOf(args[0]), Progress: func(events int) { e.progress.Invoke(events) }})
 	if err == nil {
-		e.capture, e.session = capture, viewdata.NewSession(capture)
+		e.capture, e.session = capture, view.NewSession(capture)
 	}
 	// Collecting after each large capture keeps memory level. Done when idle, it delays nobody.
 	if len(e.input) > large {
@@ -128,15 +127,11 @@ func (e *Engine) parse(args []js.Value) (any, error) {
 }
 
 func (e *Engine) step(args []js.Value) (any, error) {
-	m, err := e.capture.Message(args[0].Int())
-	if err != nil {
-		return nil, err
-	}
-	return asJSON(m.Step(args[1].Int()), nil)
+	return asJSON(e.capture.Step(args[0].Int(), args[1].Int()))
 }
 
 func (e *Engine) view(args []js.Value) (any, error) {
-	var query viewdata.Query
+	var query view.Query
 	if err := json.Unmarshal([]byte(args[0].String()), &query); err != nil {
 		return nil, err
 	}

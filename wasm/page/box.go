@@ -7,8 +7,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/replay/phrase"
-	"github.com/toolreplay/toolreplay/replay/wtf8"
+	"github.com/toolreplay/toolreplay/replay/view"
 )
 
 // maxBoxText is the most that goes into a text box, which blocks on long text.
@@ -29,12 +28,12 @@ func textContent(text js.Value) content {
 }
 
 func fileContent(file js.Value) content {
-	return content{value: file, held: fmt.Sprintf("File %s, %s.", wtf8.Head(file.Get("name").String(), 80), size(file.Get("size").Int()))}
+	return content{value: file, held: fmt.Sprintf("File %s, %s.", view.Name(file.Get("name").String()), size(file.Get("size").Int()))}
 }
 
 func size(bytes int) string {
 	if bytes < 1e3 {
-		return phrase.Count(bytes, "byte")
+		return view.Count(bytes, "byte")
 	}
 	if bytes < 1e6 {
 		return fmt.Sprintf("%.1f KB", float64(bytes)/1e3)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
+	"github.com/toolreplay/toolreplay/replay/view"
 )
 
 // listenToControls serves every control that names an action in data-do.
@@ -33,11 +33,11 @@ func (p *Page) listenToControls() {
 	on(byID("position"), "input", func(js.Value) { p.do("go", numbers(byID("position").Underlying().Get("value"))) })
 	on(byID("message"), "change", func(js.Value) {
 		message := numbers(byID("message").Underlying().Get("value"))[0]
-		p.move(func(q *viewdata.Query) { q.Message, q.Overview, q.Move.Kind = message, true, viewdata.OpenMessage })
+		p.move(func(q *view.Query) { q.Message, q.Overview, q.Move.Kind = message, true, view.OpenMessage })
 	})
 	on(byID("time-axis"), "change", func(js.Value) {
 		checked := byID("time-axis").Underlying().Get("checked").Bool()
-		p.edit(func(q *viewdata.Query) { q.TimeAxis = checked })
+		p.edit(func(q *view.Query) { q.TimeAxis = checked })
 	})
 }
 
@@ -57,27 +57,27 @@ func (p *Page) do(action string, with []int) {
 	case "start":
 		p.goTo(0)
 	case "previous":
-		p.move(func(q *viewdata.Query) { q.Event = max(0, q.Event-1) })
+		p.move(func(q *view.Query) { q.Event = max(0, q.Event-1) })
 	case "next":
-		p.move(func(q *viewdata.Query) { q.Event = min(p.view.Events, q.Event+1) })
+		p.move(func(q *view.Query) { q.Event = min(p.view.Events, q.Event+1) })
 	case "end":
 		p.goTo(p.view.Events)
 	case "go":
 		p.goTo(with[0])
 	case "finding", "change":
-		if action == "finding" && p.overview != nil && !slices.ContainsFunc(p.overview.Findings, func(f viewdata.Finding) bool { return f.Event > 0 }) {
+		if action == "finding" && p.overview != nil && !slices.ContainsFunc(p.overview.Findings, func(f view.Finding) bool { return f.Event > 0 }) {
 			notify("No event of this message has a finding.")
 		}
-		p.jump(viewdata.MoveKind(action), 0)
+		p.jump(view.MoveKind(action), 0)
 	case "line":
-		p.jump(viewdata.ToLine, float64(with[0]))
+		p.jump(view.ToLine, float64(with[0]))
 	case "show":
-		p.move(func(q *viewdata.Query) {
-			q.Event, q.Focus = with[0], viewdata.Focus{Set: true, Block: with[1], Offset: with[2]}
+		p.move(func(q *view.Query) {
+			q.Event, q.Focus = with[0], view.Focus{Set: true, Block: with[1], Offset: with[2]}
 		})
 	case "read":
-		p.edit(func(q *viewdata.Query) {
-			q.Focus = viewdata.Focus{Set: true, Block: with[0], Offset: with[1], Field: with[2], Page: with[3]}
+		p.edit(func(q *view.Query) {
+			q.Focus = view.Focus{Set: true, Block: with[0], Offset: with[1], Field: with[2], Page: with[3]}
 		})
 	case "visit":
 		p.visit(with[0], with[1])
@@ -96,7 +96,7 @@ func (p *Page) do(action string, with []int) {
 	case "clear":
 		p.capture.set(content{value: js.ValueOf("")})
 	case "stop":
-		p.host.Call("stop", stoppedByUser)
+		p.host.Call("stop")
 	case "read-again":
 		p.load()
 	default:
@@ -105,37 +105,37 @@ func (p *Page) do(action string, with []int) {
 }
 
 // move is an edit by which the user leaves the current event.
-func (p *Page) move(change func(*viewdata.Query)) {
+func (p *Page) move(change func(*view.Query)) {
 	p.pause()
 	p.advance(change)
 }
 
-func (p *Page) advance(change func(*viewdata.Query)) {
-	p.edit(func(q *viewdata.Query) {
+func (p *Page) advance(change func(*view.Query)) {
+	p.edit(func(q *view.Query) {
 		q.Cancelled, q.Follow, q.Focus.Set = false, true, false
 		change(q)
 	})
 }
 
-func (p *Page) goTo(event int) { p.move(func(q *viewdata.Query) { q.Event = event }) }
+func (p *Page) goTo(event int) { p.move(func(q *view.Query) { q.Event = event }) }
 
-func (p *Page) jump(kind viewdata.MoveKind, by float64) {
-	p.move(func(q *viewdata.Query) { q.Move = viewdata.Move{Kind: kind, By: by} })
+func (p *Page) jump(kind view.MoveKind, by float64) {
+	p.move(func(q *view.Query) { q.Move = view.Move{Kind: kind, By: by} })
 }
 
 func (p *Page) visit(message, event int) {
-	p.move(func(q *viewdata.Query) { q.Message, q.Event, q.Overview = message, event, true })
+	p.move(func(q *view.Query) { q.Message, q.Event, q.Overview = message, event, true })
 }
 
 func (p *Page) toggle(key string, open bool) {
-	if slices.Contains(p.query.Open, key) == open || key == viewdata.ClientsKey && (p.overview == nil || !p.overview.ClientsDue) {
+	if slices.Contains(p.query.Open, key) == open || key == view.ClientsKey && (p.overview == nil || !p.overview.ClientsDue) {
 		return
 	}
-	p.edit(func(q *viewdata.Query) {
+	p.edit(func(q *view.Query) {
 		if q.Open = slices.DeleteFunc(q.Open, func(k string) bool { return k == key }); open {
 			q.Open = append(q.Open, key)
 		}
-		q.Overview = q.Overview || key == viewdata.ClientsKey || key == viewdata.SkippedKey
+		q.Overview = q.Overview || key == view.ClientsKey || key == view.SkippedKey
 	})
 }
 
@@ -143,7 +143,7 @@ func (p *Page) listenToTimeline() {
 	timeline := byID("timeline")
 	scrub := func(event js.Value) {
 		box := document.Underlying().Call("getElementById", "tracks").Call("getBoundingClientRect")
-		p.jump(viewdata.ToFraction, max(0, min(1, (event.Get("clientX").Float()-box.Get("left").Float())/box.Get("width").Float())))
+		p.jump(view.ToFraction, max(0, min(1, (event.Get("clientX").Float()-box.Get("left").Float())/box.Get("width").Float())))
 	}
 	on(timeline, "pointerdown", func(event js.Value) {
 		if target := event.Get("target"); event.Get("button").Int() == 0 && target.Call("closest", ".tracks").Truthy() && !target.Call("closest", ".mark").Truthy() {

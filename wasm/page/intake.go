@@ -8,8 +8,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/replay/phrase"
-	"github.com/toolreplay/toolreplay/replay/share"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/site/examples"
 	"github.com/toolreplay/toolreplay/wasm/patch"
 	"github.com/toolreplay/toolreplay/wasm/tree"
@@ -45,7 +44,7 @@ func (p *Page) startIntake() {
 	p.listenToDrops()
 	listen(js.Global(), "hashchange", func(js.Value) { p.openLink() })
 	p.host.Set("progress", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		byID("loading-text").SetTextContent("Reading: " + phrase.Count(args[0].Int(), "event") + " so far.")
+		byID("loading-text").SetTextContent("Reading: " + view.Count(args[0].Int(), "event") + " so far.")
 		return nil
 	}))
 	p.host.Set("scripted", js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -151,10 +150,10 @@ func (p *Page) listenToDrops() {
 // openLink loads the capture in the address's fragment, if there is one.
 func (p *Page) openLink() bool {
 	fragment := strings.TrimPrefix(js.Global().Get("location").Get("hash").String(), "#")
-	if !share.IsLink(fragment) {
+	if !view.IsLink(fragment) {
 		return false
 	}
-	link, err := share.Decode(fragment)
+	link, err := view.OpenLink(fragment)
 	if err != nil {
 		p.fail(&problem{text: err.Error()})
 		return true

@@ -5,7 +5,7 @@ package page
 import (
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
+	"github.com/toolreplay/toolreplay/replay/view"
 )
 
 var keyActions = map[string]string{
@@ -24,7 +24,7 @@ func (p *Page) listenToKeys() {
 		rows := map[string]int{"ArrowUp": -1, "ArrowDown": 1, "PageUp": -p.query.Rows, "PageDown": p.query.Rows}[key]
 		switch action := keyActions[key]; {
 		case rows != 0 && within("#events"):
-			p.jump(viewdata.ByRows, float64(rows))
+			p.jump(view.ByRows, float64(rows))
 		case action == "keys", action != "" && p.loaded && (action != "cancel" || p.playing):
 			p.do(action, nil)
 		default:

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"syscall/js"
 
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/pane"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // The event list draws only its visible rows, which stay in place while a
@@ -35,18 +35,18 @@ func (p *Page) listenToList() {
 		}
 		p.listTop = top
 		row := int(math.Round(top / max(1, p.scrollRange()) * float64(p.hiddenRows())))
-		p.edit(func(q *viewdata.Query) { q.Top = row })
+		p.edit(func(q *view.Query) { q.Top = row })
 	})
 	narrow := func(js.Value) {
 		filter, search := byID("filter").Underlying().Get("value").String(), byID("search").Underlying().Get("value").String()
-		p.edit(func(q *viewdata.Query) { q.Filter, q.Search, q.Top, q.Follow = filter, search, 0, true })
+		p.edit(func(q *view.Query) { q.Filter, q.Search, q.Top, q.Follow = filter, search, 0, true })
 	}
 	on(byID("filter"), "change", narrow)
 	on(byID("search"), "input", narrow)
 	js.Global().Get("ResizeObserver").New(js.FuncOf(func(js.Value, []js.Value) any {
 		if height := list.Get("clientHeight").Int(); height > 0 && height/rowHeight != p.listRows {
 			p.listRows = height / rowHeight
-			p.edit(func(q *viewdata.Query) { q.Follow = true })
+			p.edit(func(q *view.Query) { q.Follow = true })
 		}
 		return nil
 	})).Call("observe", list)
@@ -56,7 +56,7 @@ func (p *Page) hiddenRows() int { return max(0, p.view.List.Total-p.query.Rows) 
 
 func (p *Page) scrollRange() float64 { return min(float64(p.hiddenRows()*rowHeight), maxSpacerHeight) }
 
-func (p *Page) drawList(list viewdata.List) {
+func (p *Page) drawList(list view.List) {
 	p.roots["rows"].Draw(pane.Events(list, p.view.Event)...)
 	element := byID("events")
 	if height := p.scrollRange(); height != p.spacerHeight {
@@ -67,7 +67,7 @@ func (p *Page) drawList(list viewdata.List) {
 		p.listTop = top
 		element.Underlying().Set("scrollTop", top)
 	}
-	if row := slices.IndexFunc(list.Rows, func(r viewdata.Row) bool { return r.Event == p.view.Event }); row >= 0 {
+	if row := slices.IndexFunc(list.Rows, func(r view.Row) bool { return r.Event == p.view.Event }); row >= 0 {
 		element.SetAttribute("aria-activedescendant", pane.RowID(row))
 	} else {
 		element.RemoveAttribute("aria-activedescendant")

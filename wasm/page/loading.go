@@ -6,12 +6,9 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/replay/share"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/pane"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
-
-const stoppedByUser = "reading was stopped; your capture is untouched"
 
 // place is where a load should land, if not at the first fault.
 type place struct{ message, event int }
@@ -20,7 +17,7 @@ type place struct{ message, event int }
 func (p *Page) loadAnother() {
 	if !p.linking {
 		p.landing = nil
-		if address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#"); share.IsLink(fragment) {
+		if address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#"); view.IsLink(fragment) {
 			js.Global().Get("history").Call("replaceState", nil, "", address)
 		}
 	}
@@ -71,8 +68,8 @@ func (p *Page) opened(failure *problem) {
 		return
 	}
 	p.loaded = true
-	p.edit(func(q *viewdata.Query) {
-		*q = viewdata.Query{Rows: q.Rows, TimeAxis: q.TimeAxis, Follow: true, Overview: true, Move: viewdata.Move{Kind: viewdata.OpenCapture}}
+	p.edit(func(q *view.Query) {
+		*q = view.Query{Rows: q.Rows, TimeAxis: q.TimeAxis, Follow: true, Overview: true, Move: view.Move{Kind: view.OpenCapture}}
 	})
 	byID("search").Underlying().Set("value", "")
 	byID("filter").Underlying().Set("value", "")

@@ -10,10 +10,9 @@ import (
 	"slices"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/replay/phrase"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/pane"
 	"github.com/toolreplay/toolreplay/wasm/patch"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // Page is the state of the page.
@@ -23,13 +22,13 @@ type Page struct {
 
 	loaded   bool
 	loads    int // counts loads, so that an answer about an earlier capture is dropped
-	query    viewdata.Query
-	view     viewdata.View
-	overview *viewdata.Overview
-	edits    []func(*viewdata.Query)
+	query    view.Query
+	view     view.View
+	overview *view.Overview
+	edits    []func(*view.Query)
 	asking   bool
 
-	focusDrawn viewdata.Focus
+	focusDrawn view.Focus
 
 	intake
 	playback
@@ -57,7 +56,7 @@ func Start(host js.Value) {
 
 // edit changes the query. One query is under way at a time; edits made
 // meanwhile are applied together, so a fast scrub skips frames and never lags.
-func (p *Page) edit(change func(*viewdata.Query)) {
+func (p *Page) edit(change func(*view.Query)) {
 	if p.loaded {
 		p.edits = append(p.edits, change)
 		p.ask()
@@ -69,9 +68,9 @@ func (p *Page) ask() {
 		return
 	}
 	q := &p.query
-	q.From, q.Move, q.Follow, q.Overview, q.Rows = q.Event, viewdata.Move{}, false, false, max(1, p.listRows)
-	for len(p.edits) > 0 && (q.Move.Kind == "" || q.Move.Kind == viewdata.ToFraction) {
-		q.Move = viewdata.Move{}
+	q.From, q.Move, q.Follow, q.Overview, q.Rows = q.Event, view.Move{}, false, false, max(1, p.listRows)
+	for len(p.edits) > 0 && (q.Move.Kind == "" || q.Move.Kind == view.ToFraction) {
+		q.Move = view.Move{}
 		p.edits[0](q)
 		p.edits = p.edits[1:]
 	}
@@ -83,40 +82,40 @@ func (p *Page) ask() {
 	p.asking = true
 	await(p.host.Call("call", "view", string(text)), func(answer js.Value, failure *problem) {
 		p.asking = false
-		var view viewdata.View
+		var answered view.View
 		switch {
 		case loads != p.loads || !p.loaded:
 		case failure != nil:
 			p.fail(failure)
-		case json.Unmarshal([]byte(answer.String()), &view) == nil:
-			p.draw(view)
+		case json.Unmarshal([]byte(answer.String()), &answered) == nil:
+			p.draw(answered)
 		}
 		p.ask()
 	})
 }
 
-func (p *Page) draw(view viewdata.View) {
+func (p *Page) draw(v view.View) {
 	q := &p.query
-	opened := q.Move.Kind == viewdata.OpenCapture || q.Move.Kind == viewdata.OpenMessage
-	changedMessage := view.Message != p.view.Message
-	p.view, q.Message, q.Event, q.Top = view, view.Message, view.Event, view.List.Top
+	opened := q.Move.Kind == view.OpenCapture || q.Move.Kind == view.OpenMessage
+	changedMessage := v.Message != p.view.Message
+	p.view, q.Message, q.Event, q.Top = v, v.Message, v.Event, v.List.Top
 	isOpen := func(key string) bool { return slices.Contains(q.Open, key) }
-	if o := view.Overview; o != nil {
+	if o := v.Overview; o != nil {
 		p.overview = o
 		p.showResult(true)
 		p.roots["verdict"].Draw(pane.Verdict(o, p.usesSchema())...)
 		p.drawChecked(o)
 		p.roots["findings"].Draw(pane.Findings(o, isOpen)...)
 		p.roots["message"].Draw(pane.Messages(o)...)
-		byID("message").Underlying().Set("value", view.Message)
+		byID("message").Underlying().Set("value", v.Message)
 		show("message-choice", o.Messages > 1)
-		show("time-choice", view.Timeline.HasTime)
+		show("time-choice", v.Timeline.HasTime)
 	}
-	p.drawPosition(view.Event, view.Events)
-	p.roots["timeline"].Draw(pane.Timeline(view.Timeline)...)
-	p.roots["source"].Draw(pane.Source(view.Source)...)
-	p.roots["calls"].Draw(pane.Calls(view, isOpen)...)
-	p.drawList(view.List)
+	p.drawPosition(v.Event, v.Events)
+	p.roots["timeline"].Draw(pane.Timeline(v.Timeline)...)
+	p.roots["source"].Draw(pane.Source(v.Source)...)
+	p.roots["calls"].Draw(pane.Calls(v, isOpen)...)
+	p.drawList(v.List)
 	if q.Follow {
 		p.revealCurrent(opened)
 	}
@@ -125,14 +124,14 @@ func (p *Page) draw(view viewdata.View) {
 	}
 	p.focusDrawn = q.Focus
 	switch {
-	case q.Move.Kind == viewdata.OpenCapture:
-		announce(p.overview.Summary)
-	case view.Announcement != "" && !opened && !changedMessage:
-		announce(view.Announcement)
-	case view.Event < q.From:
+	case q.Move.Kind == view.OpenCapture:
+		announce(p.overview.Title + ": " + p.overview.Sentence)
+	case v.Announcement != "" && !opened && !changedMessage:
+		announce(v.Announcement)
+	case v.Event < q.From:
 		announce("") // so that reaching the same state again is a change
 	}
-	if view.Overview != nil && (opened || changedMessage) {
+	if v.Overview != nil && (opened || changedMessage) {
 		p.refreshTasks()
 	}
 }
@@ -143,7 +142,7 @@ func (p *Page) drawPosition(event, events int) {
 	slider := byID("position").Underlying()
 	slider.Set("max", events)
 	slider.Set("value", event)
-	slider.Call("setAttribute", "aria-valuetext", phrase.Number(event)+" of "+phrase.Number(events))
+	slider.Call("setAttribute", "aria-valuetext", view.Number(event)+" of "+view.Number(events))
 }
 
 // showResult hides the panes while there is nothing to show in them.
@@ -158,7 +157,7 @@ func (p *Page) fail(failure *problem) {
 	p.loaded, p.edits = false, nil
 	p.pause()
 	p.showResult(false)
-	if failure.text == stoppedByUser {
+	if failure.stoppedByUser {
 		p.roots["verdict"].Draw(pane.Stopped()...)
 	} else {
 		p.roots["verdict"].Draw(pane.Problem(failure.text, failure.codes)...)

@@ -2,7 +2,7 @@
 
 package page
 
-import "github.com/toolreplay/toolreplay/wasm/viewdata"
+import "github.com/toolreplay/toolreplay/replay/view"
 
 // playback steps at a pace that suits the message's length. It is not the
 // stream's own pace, which a capture seldom records.
@@ -40,7 +40,7 @@ func (p *Page) schedule() {
 	stride := max(1, p.view.Events*beat/playTime)
 	p.beat.set(beat, func() {
 		p.schedule()
-		p.advance(func(q *viewdata.Query) {
+		p.advance(func(q *view.Query) {
 			if q.Event = min(p.view.Events, q.Event+stride); q.Event == p.view.Events {
 				p.pause()
 			}
@@ -59,5 +59,5 @@ func (p *Page) pause() {
 // cancel leaves the open calls cancelled in this replay. The report is untouched.
 func (p *Page) cancel() {
 	p.pause()
-	p.edit(func(q *viewdata.Query) { q.Cancelled, q.Move.Kind = true, viewdata.Cancel })
+	p.edit(func(q *view.Query) { q.Cancelled, q.Move.Kind = true, view.Cancel })
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/replay/assembly"
+	"github.com/toolreplay/toolreplay/replay"
 )
 
 // revealCurrent scrolls the calls pane, and never the page, to what the event
@@ -17,7 +17,7 @@ func (p *Page) revealCurrent(opened bool) {
 	if !card.Truthy() {
 		return
 	}
-	arriving := card.Get("dataset").Get("state").String() != string(assembly.Complete)
+	arriving := card.Get("dataset").Get("state").String() != string(replay.Complete)
 	if opened && !arriving && p.overview.Healthy {
 		calls.Set("scrollTop", 0)
 		return

@@ -9,11 +9,9 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/toolreplay/toolreplay/replay/compare"
-	"github.com/toolreplay/toolreplay/replay/redact"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/pane"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // tasks are the four questions after "what broke?": schema, compare, share, export.
@@ -43,11 +41,11 @@ func (p *Page) usesSchema() bool {
 	return p.schema.Truthy() && (!p.capture.example || p.schemaFor == p.capture.value.String())
 }
 
-func (p *Page) drawChecked(o *viewdata.Overview) {
+func (p *Page) drawChecked(o *view.Overview) {
 	switch result := p.roots["schema-calls"]; {
 	case p.schema.Truthy() && !p.usesSchema():
 		result.Draw(pane.Remark("They are not applied to this example.")...)
-	case p.usesSchema() || slices.ContainsFunc(o.Checked, func(c viewdata.Checked) bool { return c.Validity != "" }):
+	case p.usesSchema() || slices.ContainsFunc(o.Checked, func(c view.Checked) bool { return c.Tested }):
 		result.Draw(pane.Checked(o.Checked)...)
 	default:
 		result.Draw()
@@ -113,7 +111,7 @@ func (p *Page) compare() {
 			return
 		}
 		p.call(func(answer js.Value, failure *problem) {
-			var comparison compare.Comparison
+			var comparison view.Comparison
 			if failure != nil {
 				result.Draw(pane.Trouble(failure.text)...)
 			} else if json.Unmarshal([]byte(answer.String()), &comparison) == nil {
@@ -129,7 +127,7 @@ func maskLevel() int {
 }
 
 func restoreMasks() {
-	if redact.Level(maskLevel()) == redact.Nothing {
+	if view.MaskLevel(maskLevel()) == view.MaskNothing {
 		document.Underlying().Call("querySelector", "[name=mask]").Set("checked", true)
 	}
 }
@@ -142,7 +140,7 @@ func (p *Page) previewSharing() {
 	}
 	level := maskLevel()
 	p.call(func(answer js.Value, failure *problem) {
-		var sharing viewdata.Sharing
+		var sharing view.Sharing
 		if failure != nil {
 			result.Draw(pane.Trouble(failure.text)...)
 		} else if level == maskLevel() && json.Unmarshal([]byte(answer.String()), &sharing) == nil {

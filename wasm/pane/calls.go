@@ -3,36 +3,36 @@ package pane
 import (
 	"fmt"
 
-	"github.com/toolreplay/toolreplay/replay/assembly"
+	"github.com/toolreplay/toolreplay/replay"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // Calls is a card for each block in view. A card keeps its controls through
 // every state, so that the focus has nowhere to fall.
-func Calls(view viewdata.View, isOpen func(key string) bool) []node {
-	cards := view.Cards
+func Calls(v view.View, isOpen func(key string) bool) []node {
+	cards := v.Cards
 	return []node{
 		el("div.more", link(cards.Earlier)),
-		el("div.cards", tree.Map(cards.Blocks, func(c viewdata.Card) node {
+		el("div.cards", tree.Map(cards.Blocks, func(c view.Card) node {
 			if c.IsCall {
-				return callCard(c, view.Event, isOpen)
+				return callCard(c, v.Event, isOpen)
 			}
 			return el("article.card.prose", cardIdentity(c),
 				el("header", el("h3", c.Title), el("span.size", c.Size)),
-				when(len(c.Text.Runs) > 0, rawText(c, view.Event)))
+				when(len(c.Text.Runs) > 0, rawText(c, v.Event)))
 		})),
 		el("div.more", link(cards.Later)),
 		when(len(cards.Blocks) == 0, el("p.quiet", "This message holds no call and no text.")),
 	}
 }
 
-func cardIdentity(c viewdata.Card) []tree.Attr {
+func cardIdentity(c view.Card) []tree.Attr {
 	return []tree.Attr{attr("data-state", string(c.State)), attr("data-block", c.Block)}
 }
 
-func callCard(c viewdata.Card, current int, isOpen func(string) bool) node {
-	failed := c.State == assembly.Truncated || c.State == assembly.Invalid || c.State == assembly.Cancelled
+func callCard(c view.Card, current int, isOpen func(string) bool) node {
+	failed := c.State == replay.Truncated || c.State == replay.Invalid || c.State == replay.Cancelled
 	previewTitle := "Preview, for display only"
 	if c.HasInput {
 		previewTitle = "Input"
@@ -43,10 +43,10 @@ func callCard(c viewdata.Card, current int, isOpen func(string) bool) node {
 	}
 	return el("article.card", cardIdentity(c),
 		el("header", el("h3", c.Title), el("span.state", tree.Flag("data-broke", shape == "broke"), icon(shape), c.Label), el("span.id", c.ID)),
-		when(failed || c.State == assembly.Unconfirmed, el("p.reason", Sentence(c.Reason))),
+		when(failed || c.State == replay.Unconfirmed, el("p.reason", Sentence(c.Reason))),
 		el("p.size", c.Size, when(c.FirstComplete > 0, el("span", " · first parsed at ", eventLink(c.FirstComplete)))),
 		when(c.Timing != "", el("p.size", c.Timing)),
-		el("ul.standing", tree.Map(c.Standing, func(b viewdata.Badge) node {
+		el("ul.standing", tree.Map(c.Standing, func(b view.Badge) node {
 			if b.Fails {
 				return el("li", icon("error"), b.Text)
 			}
@@ -63,25 +63,25 @@ func callCard(c viewdata.Card, current int, isOpen func(string) bool) node {
 		),
 		when(c.Intended != "", el("div", el("h4", "Intended, for display only: the text with this fault undone"), block(".intended", "Intended: "+c.Title, c.Intended))),
 		when(c.Snapshot != "", el("div", el("h4", "The stream’s own final snapshot"), block(".snapshot", "Snapshot: "+c.Title, c.Snapshot))),
-		disclosure(".fields", viewdata.FieldsKey(c.Block), "Fields, and when each was complete", isOpen(viewdata.FieldsKey(c.Block)), fields(c, current)...),
+		disclosure(".fields", view.FieldsKey(c.Block), "Fields, and when each was complete", isOpen(view.FieldsKey(c.Block)), fields(c, current)...),
 	)
 }
 
 // replayButton is one element whose job follows the call's state.
-func replayButton(c viewdata.Card, failed bool) node {
+func replayButton(c view.Card, failed bool) node {
 	label, action := "Watch", "retry"
 	switch {
 	case failed:
 		label = "Retry"
-	case c.State == assembly.Streaming || c.State == assembly.Partial:
+	case c.State == replay.Streaming || c.State == replay.Partial:
 		label, action = "Cancel", "cancel"
 	}
 	return el("button", attr("type", "button"), does(action, c.Opened), attr("aria-describedby", "replay-only"),
 		attr("aria-label", fmt.Sprintf("%s %s, %s", label, c.Title, c.Reason)), label)
 }
 
-func rawText(c viewdata.Card, current int) node {
-	runs := tree.Map(c.Text.Runs, func(run viewdata.Run) node {
+func rawText(c view.Card, current int) node {
+	runs := tree.Map(c.Text.Runs, func(run view.Run) node {
 		class := "span.run"
 		if run.Opens {
 			class += ".opens"
@@ -101,7 +101,7 @@ func rawText(c viewdata.Card, current int) node {
 	)
 }
 
-func fields(c viewdata.Card, current int) []node {
+func fields(c view.Card, current int) []node {
 	if c.Fields == nil {
 		return nil
 	}
@@ -110,7 +110,7 @@ func fields(c viewdata.Card, current int) []node {
 		rows[i] = el("tr",
 			el("th", attr("scope", "row"), f.Path),
 			el("td.value", f.Value, when(f.Long, button(".link", "Read unescaped", "read", c.Block, f.Offset, i+1, 0))),
-			el("td", when(f.Event > 0, link(viewdata.Link{Text: fmt.Sprint("event ", f.Event), Event: f.Event, Focus: viewdata.Focus{Set: true, Block: c.Block, Offset: f.Offset}})), when(f.Event == 0, el("span.quiet", "open"))),
+			el("td", when(f.Event > 0, link(view.Link{Text: fmt.Sprint("event ", f.Event), Event: f.Event, Focus: view.Focus{Set: true, Block: c.Block, Offset: f.Offset}})), when(f.Event == 0, el("span.quiet", "open"))),
 		)
 	}
 	nodes := []node{

@@ -3,39 +3,35 @@ package pane
 import (
 	"strings"
 
-	"github.com/toolreplay/toolreplay/replay"
-	"github.com/toolreplay/toolreplay/replay/check"
-	"github.com/toolreplay/toolreplay/replay/client"
-	"github.com/toolreplay/toolreplay/replay/phrase"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // Findings is what went wrong, what passed, and what clients would get.
-func Findings(o *viewdata.Overview, isOpen func(key string) bool) []node {
+func Findings(o *view.Overview, isOpen func(key string) bool) []node {
 	findings := make([]node, len(o.Findings))
 	for i, f := range o.Findings {
 		findings[i] = finding(f, i == 0, o, isOpen)
 	}
 	return []node{
-		when(o.Cleared, el("p.clean", icon("ok"), "No fault in this message. "+replay.AfterCapture)),
+		when(o.Cleared, el("p.clean", icon("ok"), "No fault in this message. "+view.AfterCapture)),
 		el("div", findings),
-		when(o.Unlisted > 0, el("p.quiet", phrase.Count(o.Unlisted, "more finding")+" in the JSON report.")),
-		when(o.HasClients, disclosure(".section", viewdata.ClientsKey, "What would my client get?", !o.ClientsDue, clients(o)...)),
-		when(len(o.Passed) > 0, disclosure(".section", "", phrase.Count(len(o.Passed), "check")+" passed", o.Healthy,
+		when(o.Unlisted > 0, el("p.quiet", view.Count(o.Unlisted, "more finding")+" in the JSON report.")),
+		when(o.HasClients, disclosure(".section", view.ClientsKey, "What would my client get?", !o.ClientsDue, clients(o)...)),
+		when(len(o.Passed) > 0, disclosure(".section", "", view.Count(len(o.Passed), "check")+" passed", o.Healthy,
 			el("ul.checks", tree.Map(o.Passed, func(text string) node { return el("li", icon("ok"), text) })))),
 		when(len(o.Timing) > 0, disclosure(".section", "", "Timing", true,
-			el("ul.timing", tree.Map(o.Timing, func(t viewdata.Timing) node { return el("li", t.Text+", ", eventLink(t.Event)) })))),
+			el("ul.timing", tree.Map(o.Timing, func(t view.Timing) node { return el("li", t.Text+", ", eventLink(t.Event)) })))),
 	}
 }
 
-func finding(f viewdata.Finding, leads bool, o *viewdata.Overview, isOpen func(string) bool) node {
+func finding(f view.Finding, leads bool, o *view.Overview, isOpen func(string) bool) node {
 	place := el("span.quiet", f.Place)
 	if f.Event > 0 {
-		place = link(viewdata.Link{Text: f.Place, Event: f.Event, Focus: f.Focus})
+		place = link(view.Link{Text: f.Place, Event: f.Event, Focus: f.Focus})
 	}
 	advice := facts(f.Advice)
-	about := explanation(check.ByCode(f.Code), "About "+f.Code)
+	about := explanation(f.Code, "About "+f.Code)
 	if !leads || !f.Tells {
 		advice, about = disclosure(".about", "", "Cause and fix", false, advice, about), node{}
 	}
@@ -44,39 +40,42 @@ func finding(f viewdata.Finding, leads bool, o *viewdata.Overview, isOpen func(s
 		el("p", rich(f.Text)),
 		el("p.place", place),
 		advice, about,
-		when(f.Code == check.SkippedText.Code, disclosure(".about", viewdata.SkippedKey, "The lines passed over", isOpen(viewdata.SkippedKey), skipped(o)...)),
+		when(f.ListsSkips, disclosure(".about", view.SkippedKey, "The lines passed over", isOpen(view.SkippedKey), skipped(o)...)),
 	)
 }
 
-func facts(list []check.Fact) node {
-	return el("dl.facts", tree.Map(list, func(f check.Fact) node { return el("div", el("dt", f.Label), el("dd", rich(f.Text))) }))
+func facts(list []view.Fact) node {
+	return el("dl.facts", tree.Map(list, func(f view.Fact) node { return el("div", el("dt", f.Label), el("dd", rich(f.Text))) }))
 }
 
 // explanation is the same text as "toolreplay explain".
-func explanation(c *check.Check, summary string) node {
-	return disclosure(".about", "", summary, false, facts(c.Explain()))
+func explanation(code, summary string) node {
+	return disclosure(".about", "", summary, false, facts(view.Explain(code)))
 }
 
-func skipped(o *viewdata.Overview) []node {
+func skipped(o *view.Overview) []node {
 	var text strings.Builder
 	for _, line := range o.Skipped {
-		text.WriteString(phrase.Number(line.Number) + ": " + line.Text + "\n")
+		text.WriteString(view.Number(line.Number) + ": " + line.Text + "\n")
 	}
-	return []node{block(".skipped", "Lines passed over", text.String()), when(o.MoreSkips > 0, el("p.quiet", "And "+phrase.Count(o.MoreSkips, "more line")+"."))}
+	return []node{block(".skipped", "Lines passed over", text.String()), when(o.MoreSkips > 0, el("p.quiet", "And "+view.Count(o.MoreSkips, "more line")+"."))}
 }
 
-var clientIcons = map[client.Result]string{client.Same: "ok", client.Throws: "error", client.Silent: "warning"}
-
-func clients(o *viewdata.Overview) []node {
+func clients(o *view.Overview) []node {
 	if len(o.Clients) == 0 {
 		return []node{when(!o.ClientsDue, el("p.quiet", "No client received the stream in this form, so none is shown."))}
 	}
 	// Only the real SDK is rated. It earns no tick for passing on a faulty stream.
-	list := func(clients []viewdata.Client, rated bool) node {
-		return el("ul.clients", tree.Map(clients, func(c viewdata.Client) node {
+	list := func(clients []view.Client, rated bool) node {
+		return el("ul.clients", tree.Map(clients, func(c view.Client) node {
 			kind := "note"
-			if rated && (c.Result != client.Same || o.Healthy) {
-				kind = clientIcons[c.Result]
+			switch {
+			case rated && c.Throws:
+				kind = "error"
+			case rated && c.Silent:
+				kind = "warning"
+			case rated && o.Healthy:
+				kind = "ok"
 			}
 			return el("li", icon(kind), el("div", el("strong", c.Name), el("p", rich(c.Summary))))
 		}))

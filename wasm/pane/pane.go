@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 type node = tree.Node
@@ -27,14 +27,14 @@ func button(class, label, action string, with ...int) node {
 	return el("button"+class, attr("type", "button"), does(action, with...), label)
 }
 
-func link(to viewdata.Link) node {
+func link(to view.Link) node {
 	if to.Focus.Set {
 		return button(".link", to.Text, "show", to.Event, to.Focus.Block, to.Focus.Offset)
 	}
 	return when(to.Text != "", button(".link", to.Text, "go", to.Event))
 }
 
-func eventLink(n int) node { return link(viewdata.Link{Text: fmt.Sprint("event ", n), Event: n}) }
+func eventLink(n int) node { return link(view.Link{Text: fmt.Sprint("event ", n), Event: n}) }
 
 // rich sets what stands in backticks as code.
 func rich(text string) []node {

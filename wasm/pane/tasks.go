@@ -1,24 +1,19 @@
 package pane
 
 import (
-	"cmp"
-
-	"github.com/toolreplay/toolreplay/replay/check"
-	"github.com/toolreplay/toolreplay/replay/compare"
-	"github.com/toolreplay/toolreplay/replay/phrase"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // Comparison is how a second capture differs from the loaded one.
-func Comparison(c compare.Comparison) []node {
+func Comparison(c view.Comparison) []node {
 	tone := map[bool]string{true: "ok", false: "error"}
 	if !c.Equal {
 		c.Summary = "Different:" // the items say how
 	}
 	return []node{
 		el("p.outcome", icon(tone[c.Equal]), el("strong", rich(c.Summary))),
-		el("ul.clients", tree.Map(c.Items, func(item compare.Item) node {
+		el("ul.clients", tree.Map(c.Items, func(item view.Difference) node {
 			var places []node
 			if item.A != nil {
 				places = append(places, button(".link", "A: "+item.A.String(), "visit", item.A.Message, item.A.Event), node{Text: " "})
@@ -26,18 +21,18 @@ func Comparison(c compare.Comparison) []node {
 			if item.B != nil {
 				places = append(places, el("span.quiet", "B: "+item.B.String()))
 			}
-			return el("li", icon(tone[item.Kind == compare.Equal]), el("div", el("p", rich(item.Text)), el("p.place", places)))
+			return el("li", icon(tone[item.IsEqual()]), el("div", el("p", rich(item.Text)), el("p.place", places)))
 		})),
 	}
 }
 
 // Sharing shows exactly what will be shared.
-func Sharing(s viewdata.Sharing) []node {
+func Sharing(s view.Sharing) []node {
 	return []node{
 		when(s.Warning != "", Trouble(s.Warning)[0]),
 		el("div.pair",
 			el("div", el("h3", "What a link or file holds"), block(".shared", "What a link or file holds", s.Capture),
-				when(s.Hidden > 0, el("p.quiet", "And "+phrase.Count(s.Hidden, "more byte")+" like these. Download the file to read them all."))),
+				when(s.Hidden > 0, el("p.quiet", "And "+view.Count(s.Hidden, "more byte")+" like these. Download the file to read them all."))),
 			el("div", el("h3", "The bug report"), block(".shared", "The bug report", s.Markdown)),
 		),
 	}
@@ -51,11 +46,16 @@ func Trouble(text string) []node {
 // Remark is a line that is neither good nor bad news.
 func Remark(text string) []node { return []node{el("p.outcome.quiet", text)} }
 
-var validityIcons = map[check.Validity]string{check.Valid: "ok", check.NotValid: "error", check.UnknownTool: "error"}
-
 // Checked says of each call whether it is valid.
-func Checked(calls []viewdata.Checked) []node {
-	return []node{el("ul.clients", tree.Map(calls, func(c viewdata.Checked) node {
-		return el("li", icon(cmp.Or(validityIcons[c.Validity], "note")), el("div", el("strong", c.Title), el("p", rich(c.Text), " ", eventLink(c.Event))))
+func Checked(calls []view.Checked) []node {
+	return []node{el("ul.clients", tree.Map(calls, func(c view.Checked) node {
+		kind := "note"
+		switch {
+		case c.Holds:
+			kind = "ok"
+		case c.Fails:
+			kind = "error"
+		}
+		return el("li", icon(kind), el("div", el("strong", c.Title), el("p", rich(c.Text), " ", eventLink(c.Event))))
 	}))}
 }

@@ -3,15 +3,15 @@ package pane
 import (
 	"fmt"
 
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // Timeline is a picture for the pointer. Its facts are in the other panes too,
 // and the slider does its work by keyboard.
-func Timeline(t viewdata.Timeline) []node {
+func Timeline(t view.Timeline) []node {
 	return []node{
-		el("div.lane-titles", tree.Map(t.Lanes, func(l viewdata.Lane) node { return el("div", tree.Flag("data-call", l.IsCall), l.Title) })),
+		el("div.lane-titles", tree.Map(t.Lanes, func(l view.Lane) node { return el("div", tree.Flag("data-call", l.IsCall), l.Title) })),
 		el("div.tracks", attr("id", "tracks"),
 			el("div", tree.Map(t.Lanes, track)),
 			el("div.cursor", attr("style", "left:"+percent(t.Cursor))),
@@ -20,11 +20,11 @@ func Timeline(t viewdata.Timeline) []node {
 	}
 }
 
-func track(l viewdata.Lane) node {
+func track(l view.Lane) node {
 	return el("div.track", tree.Flag("data-call", l.IsCall),
 		el("div.extent", attr("style", "left:"+percent(l.From)+";width:"+percent(l.To-l.From))),
-		el("svg", attr("viewBox", fmt.Sprint("0 0 ", viewdata.TickColumns, " 1")), attr("preserveAspectRatio", "none"), el("path", attr("d", l.Ticks))),
-		tree.Map(l.Marks, func(m viewdata.Mark) node {
+		el("svg", attr("viewBox", fmt.Sprint("0 0 ", view.TickColumns, " 1")), attr("preserveAspectRatio", "none"), el("path", attr("d", l.Ticks))),
+		tree.Map(l.Marks, func(m view.Mark) node {
 			return el("span.icon.mark", attr("data-kind", m.Kind), attr("title", m.Title), attr("style", "left:"+percent(m.At)), does("go", m.Event))
 		}),
 	)

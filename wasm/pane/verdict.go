@@ -1,26 +1,22 @@
 package pane
 
 import (
-	"strings"
-
-	"github.com/toolreplay/toolreplay/replay/check"
+	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
-	"github.com/toolreplay/toolreplay/wasm/viewdata"
 )
 
 // Verdict is the answer, and what was recognised.
-func Verdict(o *viewdata.Overview, withSchema bool) []node {
-	word, rest, _ := strings.Cut(o.Summary, ":")
+func Verdict(o *view.Overview, withSchema bool) []node {
 	return []node{el("div.answer", attr("data-tone", string(o.Verdict)),
 		icon(string(o.Verdict)),
-		el("div", el("p.sentence", el("strong", word+":"), rich(rest)), el("p.recognised", "Read as ", o.Recognised,
+		el("div", el("p.sentence", el("strong", o.Title+":"), rich(" "+o.Sentence)), el("p.recognised", "Read as ", o.Recognised,
 			when(withSchema, el("span", " · checked against the schemas that you gave. ", button(".link", "Remove them", "clear-schema"))))),
 	)}
 }
 
 // Messages is the options of the message menu.
-func Messages(o *viewdata.Overview) []node {
-	return tree.Map(o.Choices, func(c viewdata.Choice) node { return el("option", attr("value", c.Index), c.Label) })
+func Messages(o *view.Overview) []node {
+	return tree.Map(o.Choices, func(c view.Choice) node { return el("option", attr("value", c.Index), c.Label) })
 }
 
 // Problem says why there is no report. A pasted error message gets the faults that produce it.
@@ -33,7 +29,7 @@ func Problem(text string, codes []string) []node {
 		el("div",
 			el("p.sentence", rich(Sentence(text))),
 			el("p.recognised", el("a", attr("href", "docs/capturing.html"), attr("target", "_blank"), "How to save a stream from your SDK, curl or the browser")),
-			el("div.suspects", tree.Map(codes, func(code string) node { return explanation(check.ByCode(code), code) })),
+			el("div.suspects", tree.Map(codes, func(code string) node { return explanation(code, code) })),
 		),
 	)}
 }

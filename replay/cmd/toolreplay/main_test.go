@@ -4,21 +4,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolreplay/toolreplay/replay/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
 )
 
 const cases = "../../testdata/"
 
-func execute(stdin, line string) (status int, out, errOut string) {
+func execute(stdin, line string) (result status, out, errOut string) {
 	var stdout, stderr strings.Builder
-	status = run(strings.Fields(strings.ReplaceAll(line, "@", cases)), strings.NewReader(stdin), &stdout, &stderr)
-	return status, stdout.String(), stderr.String()
+	result = run(console{strings.NewReader(stdin), &stdout, &stderr}, strings.Fields(strings.ReplaceAll(line, "@", cases)))
+	return result, stdout.String(), stderr.String()
 }
 
 func TestCommands(t *testing.T) {
 	for _, c := range []struct {
 		line   string
-		status int
+		status status
 		want   string
 	}{
 		{"@basics/two-fragments.sse", 0, "first parsed at event 4"},
@@ -40,6 +40,15 @@ func TestCommands(t *testing.T) {
 		{"explain input-resent", 0, "Usual cause: A gateway"},
 		{"explain Extra data: line 1 column 9", 0, "inputs-merged"},
 		{"--help", 0, "Exit status"},
+		{"export --help", 0, "--until EVENT"},
+		{"explain --help", 0, "Usage: toolreplay explain [CODE"},
+		{"export --format sse --names", 2, "never masked"},
+		{"export --format jsonl --no-redact", 2, "never masked"},
+		{"export --format markdown --names --no-redact", 2, "one of them"},
+		{"export --format markdown --until 2", 2, "does not apply"},
+		{"redact --json", 2, "toolreplay redact --help"},
+		{"--json --events", 2, "leave out --json"},
+		{"compare -", 2, "wrong number of arguments"},
 		{"--nonsense", 2, "--help"},
 		{"missing.sse", 2, "missing.sse"},
 		{"explain nonsense", 2, "no finding"},

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// console is the streams of one run. Capture text that goes out through its
+// methods cannot act on a terminal.
+type console struct {
+	in          io.Reader
+	out, errOut io.Writer
+}
+
+const standardInput = "-"
+
+func (c console) warn(text string) { fmt.Fprintln(c.errOut, "toolreplay:", wtf8.Visible(text)) }
+
+// print writes a capture or JSON. Escaping its invisible characters changes no value.
+func (c console) print(text []byte) error {
+	_, err := c.out.Write(wtf8.EscapeInvisible(text))
+	return err
+}
+
+func (c console) printJSON(value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.print(append(text, '\n'))
+}
+
+// fileOrInput is the one operand of a verb that reads standard input without it.
+func fileOrInput(operands []string) string {
+	if len(operands) == 0 {
+		return standardInput
+	}
+	return operands[0]
+}
+
+// diagnose reads a capture for a task that needs more of it than the report.
+func (c console) diagnose(file string) (*capture.Capture, error) {
+	data, err := c.read(file)
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.Run(data, pipeline.Options{})
+}
+
+// read stops just past the limit on size, which the engine then names.
+func (c console) read(file string) ([]byte, error) {
+	if file == standardInput {
+		return io.ReadAll(io.LimitReader(c.in, refusal.MaxBytes+1))
+	}
+	opened, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	info, err := opened.Stat()
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return io.ReadAll(io.LimitReader(opened, refusal.MaxBytes+1))
+	case info.Size() > refusal.MaxBytes:
+		return nil, refusal.ErrTooLarge
+	}
+	return os.ReadFile(file) // one allocation, of the right size
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/redact"
+)
+
+var exportVerb = &verb{
+	name:        "export",
+	operands:    "[FILE|-]",
+	purpose:     "Print one message as a fixture, or as a bug report.",
+	details:     "A fixture is never masked; for a masked one, pipe the output of toolreplay redact into this.",
+	maxOperands: 1,
+	prepare: func(flags *flag.FlagSet) action {
+		e := exporter{flags: flags}
+		flags.StringVar(&e.format, "format", "", "the `FORMAT`: sse or jsonl for a fixture, markdown for a bug report")
+		flags.IntVar(&e.message, "message", 0, "take message `N`, from 0, and not the first faulty one")
+		flags.IntVar(&e.until, "until", 0, "end the fixture after this `EVENT`, from 1")
+		flags.BoolVar(&e.names, "names", false, "in a bug report, mask tool names and argument keys too")
+		flags.BoolVar(&e.unmasked, "no-redact", false, "in a bug report, mask nothing")
+		return e.run
+	},
+}
+
+const markdown = "markdown"
+
+type exporter struct {
+	flags           *flag.FlagSet
+	format          string
+	message, until  int
+	names, unmasked bool
+}
+
+func (e *exporter) checkFlags() error {
+	isFixture := e.format == string(export.SSE) || e.format == string(export.JSONLines)
+	switch {
+	case !isFixture && e.format != markdown:
+		return errors.New("--format must be sse, jsonl or markdown")
+	case isFixture && e.names:
+		return errors.New("--names does not apply to a fixture, which is never masked; " +
+			"use toolreplay redact --names FILE | toolreplay export --format " + e.format)
+	case isFixture && e.unmasked:
+		return errors.New("--no-redact does not apply to a fixture, which is never masked")
+	case !isFixture && isSet(e.flags, "until"):
+		return errors.New("--until cuts a fixture; it does not apply to --format markdown")
+	case e.names && e.unmasked:
+		return errors.New("--names masks more and --no-redact masks nothing; give one of them")
+	}
+	return nil
+}
+
+func (e *exporter) run(c console, operands []string) (status, error) {
+	if err := e.checkFlags(); err != nil {
+		return noReport, err
+	}
+	diagnosed, err := c.diagnose(fileOrInput(operands))
+	if err != nil {
+		return noReport, err
+	}
+	if count := len(diagnosed.Messages); !isSet(e.flags, "message") && count > 1 {
+		e.message = diagnosed.FirstFaulty()
+		c.warn(fmt.Sprintf("the capture has messages 0 to %d; this is --message %d", count-1, e.message))
+	}
+	text, err := e.write(c, diagnosed)
+	if err != nil {
+		return noReport, err
+	}
+	return sound, c.print(text)
+}
+
+func (e *exporter) write(c console, diagnosed *capture.Capture) ([]byte, error) {
+	m, err := diagnosed.Message(e.message)
+	if err != nil {
+		return nil, err
+	}
+	if e.format == markdown {
+		shared, err := redactAndWarn(c, diagnosed, e.level())
+		if err != nil {
+			return nil, err
+		}
+		return shared.Markdown(e.message)
+	}
+	if !isSet(e.flags, "until") {
+		e.until = len(m.Records)
+	}
+	return export.Fixture(diagnosed, e.message, e.until, export.Format(e.format))
+}
+
+func (e *exporter) level() redact.Level {
+	switch {
+	case e.names:
+		return redact.Everything
+	case e.unmasked:
+		return redact.Nothing
+	}
+	return redact.Values
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/client"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+const shownInput = 200
+
+func (r *reporter) printReadable(out io.Writer, c *capture.Capture) {
+	fmt.Fprintf(out, "%s\nRead as: %s\n", c.Summary(), strings.Join(c.Store.Forms, ", "))
+	for i, m := range c.Messages {
+		fmt.Fprintf(out, "\nMessage %d of %d: %s\n", i+1, len(c.Messages), m.Label())
+		for _, call := range m.Calls {
+			printCall(out, m, call)
+		}
+		if r.events {
+			printEvents(out, m)
+		}
+		for _, f := range m.Findings {
+			printFinding(out, f)
+		}
+		if passed := check.Passed(m.Message, m.Diagnosis); m.Verdict() == check.OK && len(c.Messages) == 1 {
+			fmt.Fprintf(out, "\n  Passed:\n    %s\n", strings.Join(passed, "\n    "))
+		}
+		if r.clients {
+			printOutcomes(out, client.Outcomes(m.Message))
+		}
+	}
+	for _, f := range c.Findings {
+		if f.Message == nil {
+			printFinding(out, f)
+		}
+	}
+	if !slices.ContainsFunc(c.Findings, (*check.Finding).Tells) {
+		fmt.Fprintf(out, "\n%s\n", capture.AfterCapture)
+	}
+}
+
+func printCall(out io.Writer, m capture.Message, call *assembly.Block) {
+	fmt.Fprintf(out, "  %s: %s, %s in %s", capture.Title(call), call.State, phrase.Count(call.Length(), "character"), phrase.Count(call.Fragments, "fragment"))
+	if call.FirstComplete > 0 {
+		fmt.Fprintf(out, ", first parsed at event %d", call.FirstComplete)
+	}
+	fmt.Fprintf(out, "\n    %s\n    raw: %s\n", strings.Join(m.Standing(call, len(m.Records)).Words(), ", "), wtf8.Head(call.Raw, shownInput))
+	if intended := m.Intended[call.Call]; intended != nil {
+		fmt.Fprintf(out, "    intended (display only): %s\n", wtf8.Head(intended, shownInput))
+	}
+}
+
+func printEvents(out io.Writer, m capture.Message) {
+	fmt.Fprintf(out, "\n  %6s %6s  %-11s\n", "event", "line", "kind")
+	for i, record := range m.Records {
+		n, described := i+1, m.Describe(i+1)
+		row := fmt.Sprintf("  %6d %6d  %-11s %s", n, record.Line, record.Kind, described.Block)
+		if described.Text != "" {
+			row += "  " + described.Text
+		}
+		if record.Block != assembly.NoBlock && m.Blocks[record.Block].Kind.IsCall() {
+			at := m.Blocks[record.Block].At(n)
+			row += fmt.Sprintf("  → %s, %s, length %d", at.State, at.Parse, at.Length)
+		}
+		fmt.Fprintln(out, strings.TrimRight(row, " "))
+	}
+}
+
+func printFinding(out io.Writer, f *check.Finding) {
+	fmt.Fprintf(out, "\n  %s %s", f.Severity, f.Code)
+	if place := f.Place(); place != "" {
+		fmt.Fprintf(out, " (%s)", place)
+	}
+	fmt.Fprintf(out, "\n    %s\n", f.Text)
+	for _, fact := range f.Advice() {
+		fmt.Fprintf(out, "    %s: %s\n", fact.Label, fact.Text)
+	}
+}
+
+func printOutcomes(out io.Writer, outcomes []client.Outcome) {
+	if len(outcomes) > 0 {
+		fmt.Fprint(out, "\n  What would my client get?\n")
+	}
+	for _, o := range outcomes {
+		fmt.Fprintf(out, "    %s\n      %s\n", o.Client, o.Summary)
+	}
+}

@@ -1,4 +1,0 @@
-package replay
-
-// Plainly leaves out the fast path.
-var Plainly = Options{plain: true}

@@ -1,0 +1,87 @@
+// Package check turns what assembly recorded into findings. Each finding code
+// is one Check value, which also gives its entry in docs/findings.md.
+package check
+
+import (
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+)
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Gap     Severity = "gap"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Rank orders severities, the worst first.
+func (s Severity) Rank() int { return slices.Index([]Severity{Error, Gap, Warning, Note}, s) }
+
+// Check is one finding code: what it means, and how it is found.
+type Check struct {
+	Code     string
+	Severity Severity
+	When     string   // what the stream looks like
+	Cause    string   // who usually causes it
+	Symptoms []string // errors that people see, the likeliest first
+	Fix      string
+	Telling  bool // a note that may be the very fault that the user is after
+
+	// A check has one of these, or none if it is about the capture as a whole.
+	onMessage   func(*pass)
+	onDeparture func(*pass, *assembly.Departure)
+	departure   assembly.DepartureKind
+	onInput     func(*pass, *input)      // a call whose input parses
+	prove       func(*pass, *input) bool // a failed call; true ends the search for its cause
+
+	rank   int // its place in All
+	listed int // how many findings a message lists before it only counts them, if more than one
+}
+
+// Group is a section of the reference.
+type Group struct {
+	Title  string
+	Checks []*Check
+}
+
+// Groups lists every check. Among findings of one severity, an earlier check
+// leads the verdict, so causes stand before what they cause.
+var Groups = []Group{
+	{"Interruptions", []*Check{StreamsMixed, StreamError, Restart, Cancelled, Elided, FrameUnreadable, SequenceGap}},
+	{"Input", []*Check{
+		Truncated, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated, InputDoubleEncoded, InputMismatch,
+		InputCutOff, InputUnfinished, InputNotObject, InputHeadLost, InputSyntax, InputAsObject, InputOnlyInFinal, InputEmpty, InputInStart,
+		DuplicateKey, ReplacementCharacter, LoneSurrogate, NumberUnsafe,
+	}},
+	{"Life cycle", []*Check{
+		CallInText, DeltaTypeMismatch, OrphanDelta, DeltaAfterStop, DuplicateStart, CallsMissing, CallWithdrawn, StartMissing, BlockStopMissing,
+		StopReasonMissing, EndMissing, OutputLimit, StopReasonEarly, StopReasonMismatch, EventAfterEnd, OrphanStop, Stall,
+	}},
+	{"Identity", []*Check{
+		NameMissing, NameGarbled, IndexShared, IndexMissing, IndexGap, IDMissing, IDChanged, IDDuplicate, IdentityBlanked,
+		NameLate, NameRepeated, NameSplit, RoleMissing, CallRepeated,
+	}},
+	{"Frames", []*Check{FrameCut, FrameSplit, FramesGlued, EventNameMismatch, EventNameMissing, UsageMissing, UnknownEvent, BodyUnreadable, SkippedText}},
+	{"Schema", []*Check{ToolUnknown, SchemaViolation, SchemaUnreadable}},
+}
+
+// All is every check, in the order of Groups.
+var All = func() (all []*Check) {
+	for _, group := range Groups {
+		all = append(all, group.Checks...)
+	}
+	return all
+}()
+
+// ByCode returns the check with this code, or nil.
+func ByCode(code string) *Check {
+	if i := slices.IndexFunc(All, func(c *Check) bool { return c.Code == code }); i >= 0 {
+		return All[i]
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package check
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// FrameCut is a capture that ends inside a frame.
+var FrameCut = &Check{
+	Code: "frame-cut", Severity: Gap,
+	When:     "The capture ends inside a frame.",
+	Cause:    "A dropped connection, or a log's size limit.",
+	Symptoms: []string{"Incomplete JSON segment at the end"},
+	Fix:      "Capture again, whole. If the bytes really ended there, check each hop's time-out.",
+	onMessage: func(p *pass) {
+		p.eachGap(assembly.Cut, func(gap assembly.Gap) {
+			detail := ""
+			if frame := p.Store().Bytes(gap.Span); len(frame) > 0 {
+				detail = text("Its last characters are %s.", phrase.Code(wtf8.Tail(frame, 40)))
+			}
+			p.reportGap(gap, text("The capture ends inside a frame%s.", onLine(gap.Line)), detail)
+		})
+	},
+}
+
+// FrameSplit is one event in two frames.
+var FrameSplit = &Check{
+	Code: "frame-split", Severity: Warning,
+	When:      "One event's JSON is broken over two frames or lines. It is rejoined here; a client cannot do that.",
+	Cause:     "A relay that takes each network read for an event, or a terminal that wrapped the line.",
+	Symptoms:  []string{"Unterminated string in JSON"},
+	Fix:       "Make the relay buffer up to the blank line that ends a frame.",
+	departure: assembly.FrameSplit,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, text("Event %d is broken over two frames.", d.Event), "It was rejoined here; a client parses each half, and fails.")
+	},
+}
+
+// FramesGlued is two frames on one line.
+var FramesGlued = &Check{
+	Code: "frames-glued", Severity: Warning,
+	When:      "Two SSE frames share a line. They are separated here.",
+	Cause:     "A server or relay that loses the separator.",
+	Symptoms:  []string{"AI_JSONParseError", "Unexpected non-whitespace character after JSON"},
+	Fix:       "End each frame with a blank line.",
+	departure: assembly.FramesGlued,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, text("Event %d follows the one before it with no line break.", d.Event), "A client reads both as one frame, which is not JSON.")
+	},
+}
+
+// EventNameMismatch is an SSE name that contradicts its payload.
+var EventNameMismatch = &Check{
+	Code: "event-name-mismatch", Severity: Warning,
+	When:      "The SSE `event:` name differs from the payload's type.",
+	Cause:     "A hand-written relay.",
+	Fix:       "Derive the `event:` line from the payload's type.",
+	departure: assembly.EventNameMismatch,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, text("Event %d is named %s, but its payload is %s.", d.Event, quote(d.Got), quote(d.Want)), "A client that goes by the name mishandles it.")
+	},
+}
+
+// EventNameMissing is Claude's SSE without its event: lines.
+var EventNameMissing = &Check{
+	Code: "event-name-missing", Severity: Note,
+	When:      "Claude frames have no `event:` line. That is usual in a paste; on the wire, the official SDK drops such frames.",
+	Cause:     "The paste, or a hand-written relay.",
+	Symptoms:  []string{"request ended without sending any chunks"},
+	Fix:       "If the lines are missing on the wire too, send `event: <type>` before each `data:` line.",
+	departure: assembly.EventNameMissing,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, text("Event %d has no `event:` line.", d.Event), "If it was sent that way, the official SDK drops it without a word.")
+	},
+}
+
+// UsageMissing is Claude's message_delta without its usage. Abridged pastes lose it too.
+var UsageMissing = &Check{
+	Code: "usage-missing", Severity: Note, Telling: true,
+	When:      "Claude's `message_delta` has no `usage`. The calls are whole, but the official SDK throws.",
+	Cause:     "A gateway that builds Claude events from another API, or an abridged paste.",
+	Symptoms:  []string{"Cannot read properties of undefined (reading 'output_tokens')"},
+	Fix:       "Send `\"usage\":{\"output_tokens\":0}` if the count is not known.",
+	departure: assembly.UsageMissing,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, text("Event %d has no `usage`, on which the official SDK throws.", d.Event), "")
+	},
+}
+
+// UnknownEvent is a type outside the dialect.
+var UnknownEvent = &Check{
+	Code: "unknown-event", Severity: Warning,
+	When:      "An event, block or delta has a type that the dialect does not define. It is kept and shown.",
+	Cause:     "A gateway's own events, or an API feature newer than toolreplay.",
+	Symptoms:  []string{"Unknown ResponseStreamEvent"},
+	Fix:       "Clients should ignore unknown types. A gateway should send heartbeats as SSE comments.",
+	departure: assembly.UnknownEvent,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		if d.Got == "" {
+			p.departed(d, text("Event %d has a shape that %s does not define.", d.Event, p.Rules.Title), "")
+			return
+		}
+		p.departed(d, text("Event %d has the type %s, which %s does not define.", d.Event, quote(d.Got), p.Rules.Title), "")
+	},
+}
+
+// BodyUnreadable is a recorded stream whose body we cannot get at.
+var BodyUnreadable = &Check{
+	Code: "body-unreadable", Severity: Gap,
+	When:  "A HAR file or cassette lists a streamed response whose body is missing, or in a compression that toolreplay does not read.",
+	Cause: "Chrome's sanitized export, or a recorder that kept Brotli or zstd bytes.",
+	Fix:   "Save it again as the finding says, if that response is the one you are after.",
+}
+
+// SkippedText is everything that was no event.
+var SkippedText = &Check{
+	Code: "skipped-text", Severity: Note,
+	When: "Lines that are no events were passed over: prose, headers, other log lines.",
+	Fix:  "Nothing, unless a skipped line should have been an event.",
+}
+
+// OfCapture returns the findings that belong to no message.
+func OfCapture(store *source.Store) (findings []*Finding) {
+	for _, unread := range store.Unread {
+		if unread.Problem == "" {
+			continue
+		}
+		if len(findings) > 0 {
+			findings[0].Count = max(findings[0].Count, 1) + 1
+			continue
+		}
+		findings = append(findings, newFinding(BodyUnreadable, text("The response from %s could not be read.", quote(unread.Path)), "The reason: "+unread.Problem+"."))
+		findings[0].Line = unread.Line
+	}
+	if store.SkippedLines > 0 {
+		line := int(store.Skipped[0].Line)
+		f := newFinding(SkippedText, text("Text that is no event was passed over in %s, first%s.", phrase.Count(store.SkippedLines, "line"), onLine(line)), "")
+		f.Line = line
+		findings = append(findings, f.times(store.SkippedLines))
+	}
+	return findings
+}

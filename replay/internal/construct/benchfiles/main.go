@@ -1,0 +1,89 @@
+// Command benchfiles writes the benchmark's constructed captures into a folder.
+package main
+
+import (
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+)
+
+const events = 100_000
+
+func main() {
+	folder := os.Args[1]
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		log.Fatal(err)
+	}
+	save := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for size, n := range map[string]int{"small": events / 10, "large": events} {
+		for _, d := range construct.Dialects {
+			frames := d.Frames(d.Long(rand.New(rand.NewPCG(1, 2)), n))
+			save(fmt.Sprintf("provider.%s.%s", d.Name, size), wire(d, frames))
+			if d.Name == construct.Claude.Name || d.Name == construct.Chat.Name {
+				save(fmt.Sprintf("provider.%s-jsonl.%s", d.Name, size), construct.JSONLines(frames))
+			}
+		}
+		frames := construct.Claude.Frames(construct.Claude.Long(rand.New(rand.NewPCG(1, 2)), n/2))
+		for _, form := range construct.Forms {
+			save(fmt.Sprintf("form.%s.%s", form.Name, size), form.Write(frames))
+		}
+	}
+	for _, d := range []construct.Dialect{construct.Claude, construct.Chat} {
+		for name, scripts := range shapes(random, d) {
+			var text strings.Builder
+			for _, s := range scripts {
+				text.WriteString(construct.SSE(d.Frames(s)))
+			}
+			save(fmt.Sprintf("shape.%s.%s", name, d.Name), text.String())
+		}
+	}
+	save("paste", construct.SSE(construct.Chat.Frames(construct.Chat.Long(random, 200))))
+	save("schema", `{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path"]}`)
+}
+
+func wire(d construct.Dialect, frames []construct.Frame) string {
+	if d.Name == "ollama" || d.Name == "bedrock-converse" {
+		return construct.JSONLines(frames)
+	}
+	return construct.SSE(frames)
+}
+
+func shapes(random *rand.Rand, d construct.Dialect) map[string][]construct.Script {
+	script := func(n int, calls ...construct.Call) construct.Script {
+		return construct.Script{ID: fmt.Sprintf("%029d", n), Calls: calls, Padding: random}
+	}
+	var small []construct.Call
+	var messages []construct.Script
+	for i := range events / 10 {
+		small = append(small, construct.FileCall(random, i, 8))
+		if i < events/20 {
+			messages = append(messages, script(i, construct.FileCall(random, i, 15)))
+		}
+	}
+	huge, prose, interleaved := construct.FileCall(random, 1, 6*events), script(1, small[0]), script(1)
+	huge.Fragments = []string{strings.Join(huge.Fragments, "")}
+	prose.Text = construct.Fragments(random, construct.FileText(random, 10*events))
+	for interleaved.Interleaved = true; len(interleaved.Calls) < 3; {
+		interleaved.Calls = append(interleaved.Calls, construct.FileCall(random, len(interleaved.Calls), events/3))
+	}
+	cut, resent, syntax := d.Long(random, events), d.Long(random, events), d.Long(random, events)
+	cut.Limited, cut.Calls[0].Fragments = true, cut.Calls[0].Fragments[:len(cut.Calls[0].Fragments)-9]
+	resent.Calls[0].Fragments = append(resent.Calls[0].Fragments, strings.Join(resent.Calls[0].Fragments, ""))
+	syntax.Calls[0].Fragments = slices.Insert(syntax.Calls[0].Fragments, events*9/10, `\n`)
+	return map[string][]construct.Script{
+		"10,000 small calls": {script(1, small...)}, "5,000 messages": messages, "one 5 MB fragment": {script(1, huge)},
+		"long text, one small call": {prose}, "3 interleaved calls": {interleaved},
+		"broken: cut": {cut}, "broken: resent": {resent}, "broken: raw newline": {syntax},
+	}
+}

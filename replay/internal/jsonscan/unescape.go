@@ -1,0 +1,107 @@
+package jsonscan
+
+import (
+	"math/bits"
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// Measure describes decoded text.
+type Measure struct {
+	Units int  // UTF-16 code units
+	Odd   bool // holds U+FFFD or a surrogate half
+}
+
+// AppendText appends a string's decoded text as WTF-8. Bytes that are not
+// UTF-8 become U+FFFD, as they do in any SSE client.
+func (v Value) AppendText(dst []byte) ([]byte, Measure) {
+	t := &v.doc.tokens[v.at]
+	text, i, end := v.doc.text, int(t.start)+1, int(t.end)-1
+	var m Measure
+	for i < end {
+		if cap(dst)-len(dst) < 8 {
+			dst = slices.Grow(dst, max(len(dst), end-i+8, 120))
+		}
+		if i+8 <= len(text) {
+			// Copy eight bytes, and keep those before the first that needs work.
+			word := load(text, i)
+			plain := bits.TrailingZeros64(specialBytes(word)|word&highs) >> 3
+			store(dst, word)
+			dst = dst[:len(dst)+plain]
+			m.Units += plain
+			if i += plain; plain == 8 || i == end {
+				continue
+			}
+		}
+		r, size := rune(text[i]), 1
+		switch {
+		case r == '\\' && text[i+1] != 'u':
+			r, size = rune(unescaped[text[i+1]]), 2
+		case r == '\\':
+			r, size = DecodeEscape(text[i:end])
+		case r >= utf8.RuneSelf:
+			r, size = utf8.DecodeRune(text[i:end])
+		}
+		i += size
+		m.Units++
+		if r < utf8.RuneSelf {
+			dst = append(dst, byte(r))
+			continue
+		}
+		dst = wtf8.AppendRune(dst, r)
+		m.Odd = m.Odd || r == utf8.RuneError || utf16.IsSurrogate(r)
+		if r > 0xFFFF {
+			m.Units++
+		}
+	}
+	return dst, m
+}
+
+// DecodeEscape reads the valid escape that starts text. Two escapes that make
+// a surrogate pair are read together.
+func DecodeEscape(text []byte) (rune, int) {
+	if text[1] != 'u' {
+		return rune(unescaped[text[1]]), 2
+	}
+	r := hex4(text[2:])
+	if utf16.IsSurrogate(r) && len(text) >= 12 && text[6] == '\\' && text[7] == 'u' {
+		if whole := utf16.DecodeRune(r, hex4(text[8:])); whole != utf8.RuneError {
+			return whole, 12
+		}
+	}
+	return r, 6
+}
+
+func hex4(digits []byte) rune {
+	return hexValue(digits[0])<<12 | hexValue(digits[1])<<8 | hexValue(digits[2])<<4 | hexValue(digits[3])
+}
+
+// Unescape decodes the inside of a string of tool input, where halves may
+// already stand unescaped. The escapes must be whole and valid.
+func Unescape(inside []byte) []byte {
+	text := make([]byte, 0, len(inside))
+	for i := 0; i < len(inside); {
+		if inside[i] != '\\' {
+			text = append(text, inside[i])
+			i++
+			continue
+		}
+		r, size := DecodeEscape(inside[i:])
+		text = wtf8.AppendRune(text, r)
+		i += size
+	}
+	return wtf8.Join(text)
+}
+
+// Text returns the decoded text of a string in tool input.
+func (v Value) Text() []byte {
+	quoted := v.Raw()
+	inside := quoted[1 : len(quoted)-1 : len(quoted)-1]
+	if v.doc.tokens[v.at].flags&escaped == 0 {
+		return wtf8.Join(inside)
+	}
+	return Unescape(inside)
+}

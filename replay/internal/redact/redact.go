@@ -1,0 +1,78 @@
+// Package redact masks a capture's content and keeps its faults.
+//
+// A mask is a row of x, numbered by order of appearance. It shows which values
+// were equal and how long they were, and is derived from nothing else, so it
+// cannot be reversed.
+package redact
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+)
+
+// Level is how much is masked.
+type Level uint8
+
+// The levels. The zero value is the default.
+const (
+	Values     Level = iota // everything but protocol structure, tool names and argument keys
+	Everything              // tool names and argument keys too
+	Nothing                 // the events as they are; headers, requests and log text are still dropped
+)
+
+// Result is a capture that is ready to share.
+type Result struct {
+	Text    []byte
+	Capture *capture.Capture // Text, parsed again
+	Warning string           // set if its diagnosis differs from the original's
+	Level   Level
+}
+
+// Capture rewrites a capture, and checks what the result says.
+func Capture(c *capture.Capture, level Level) (Result, error) {
+	var rewriter export.Rewriter = export.Verbatim{}
+	if level != Nothing {
+		rewriter = newRedactor(c, level == Everything)
+	}
+	text := export.Transcript(c, rewriter)
+	again, err := pipeline.Run(text, pipeline.Options{})
+	if err != nil {
+		return Result{}, fmt.Errorf("the redacted capture cannot be read back: %w", err)
+	}
+	result := Result{Text: text, Capture: again, Level: level}
+	if before, after := diagnosis(c), diagnosis(again); before != after {
+		result.Warning = fmt.Sprintf("The shared capture is diagnosed differently. The original: %s. The shared one: %s.", before, after)
+		if len(c.Messages[c.FirstFaulty()].Validity) > 0 {
+			result.Warning += " Schemas are not shared, so schema findings do not carry over."
+		}
+	}
+	return result, nil
+}
+
+func diagnosis(c *capture.Capture) string {
+	var codes []string
+	for _, f := range c.Findings {
+		if f.Severity != check.Note && !slices.Contains(codes, f.Code) {
+			codes = append(codes, f.Code)
+		}
+	}
+	calls, length := 0, 0
+	for _, m := range c.Messages {
+		for _, call := range m.Calls {
+			calls, length = calls+1, length+call.Length()
+		}
+	}
+	return fmt.Sprintf("%s; messages: %d, calls: %d, characters: %d", strings.Join(append([]string{string(c.Verdict())}, codes...), ", "), len(c.Messages), calls, length)
+}
+
+// Markdown writes a bug report from the shared capture.
+func (r Result) Markdown(message int) ([]byte, error) {
+	report, err := export.Markdown(r.Capture, message, r.Level != Nothing)
+	return []byte(report), err
+}

@@ -1,0 +1,33 @@
+// Package refusal says why a capture has no report. Every stage returns these
+// errors, so that programs can go by the code and people by the text.
+package refusal
+
+import "fmt"
+
+// Code is the kind of a refusal. The replay package publishes the codes.
+type Code string
+
+// The codes.
+const (
+	Empty        Code = "empty"
+	NoEvents     Code = "no-events"
+	Unreadable   Code = "unreadable"
+	OverLimit    Code = "over-limit"
+	BadSchema    Code = "bad-schema"
+	OutOfRange   Code = "out-of-range"
+	ErrorMessage Code = "error-message"
+)
+
+// Error is a refusal. Capture text in it has been made safe to print.
+type Error struct {
+	Code     Code
+	Text     string
+	Suspects []string // for ErrorMessage: the codes of the findings that produce it
+}
+
+func (e *Error) Error() string { return e.Text }
+
+// New words a refusal.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Text: fmt.Sprintf(format, args...)}
+}

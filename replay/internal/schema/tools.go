@@ -1,0 +1,137 @@
+// Package schema finds tool definitions in any provider's shape, and validates
+// inputs against them.
+package schema
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+	"github.com/toolreplay/toolreplay/replay/internal/source"
+)
+
+// Tools is what a request offers the model.
+type Tools struct {
+	Names    []string
+	Complete bool // a tool that is not named here was not offered
+
+	schemas map[string][]byte // nil for a tool that has none
+	bare    []byte            // one schema for every call
+}
+
+// ReadTools reads what the user gave: a request, a tool list, an MCP
+// tools/list result, or one bare schema.
+func ReadTools(text []byte) (*Tools, error) {
+	text = source.Decode(text)
+	var doc jsonscan.Doc
+	root := doc.Parse(text)
+	if doc.Scanner.TooDeep() {
+		return nil, refusal.New(refusal.BadSchema, "the schema is over the limit of 1,000 levels of nesting")
+	}
+	if !root.Exists() {
+		line := bytes.Count(text[:doc.Scanner.Pos()], []byte("\n")) + 1
+		return nil, refusal.New(refusal.BadSchema, "the schema is not JSON: on line %d, %s was expected", line, doc.Scanner.Expecting())
+	}
+	tools := &Tools{Complete: true}
+	switch tools.collect(root, true); {
+	case len(tools.Names) > 0 || !tools.Complete:
+	case looksLikeSchema(root):
+		tools.bare, tools.Complete = root.Raw(), false
+	default:
+		return nil, refusal.New(refusal.BadSchema, "the schema text holds no tools; give the whole request, its tool list, an MCP tools/list result, or one JSON Schema")
+	}
+	return tools, nil
+}
+
+// FindTools reads the tools of a recorded request, and of lists that the stream
+// itself carries. It returns nil if there are none.
+func FindTools(request []byte, lists [][]byte) *Tools {
+	tools := &Tools{Complete: true}
+	tools.collect(jsonscan.Parse(request), false)
+	tools.Complete = tools.Complete && len(tools.Names) > 0
+	for _, list := range lists {
+		tools.collect(jsonscan.Parse(list), true)
+	}
+	if len(tools.Names) == 0 {
+		return nil
+	}
+	return tools
+}
+
+func looksLikeSchema(v jsonscan.Value) bool {
+	for _, keyword := range strings.Fields("properties $ref $schema anyOf oneOf allOf required additionalProperties") {
+		if v.Get(keyword).Exists() {
+			return true
+		}
+	}
+	return strings.EqualFold(v.Get("type").Str(), "object")
+}
+
+func firstOf(v jsonscan.Value, keys string) jsonscan.Value {
+	for key := range strings.FieldsSeq(keys) {
+		if found := v.Get(key); found.Set() {
+			return found
+		}
+	}
+	return jsonscan.Value{}
+}
+
+// collect walks the places where tools stand. With listed set, v may itself be one.
+func (t *Tools) collect(v jsonscan.Value, listed bool) {
+	for item := range v.Items() {
+		t.collect(item, listed)
+	}
+	holdsTools := false
+	for key, member := range v.Members() {
+		switch key.Str() {
+		case "tools", "functions", "functionDeclarations", "function_declarations":
+			holdsTools = true
+			t.collect(member, true)
+		case "toolConfig", "result", "config", "params", "input":
+			t.collect(member, false)
+		}
+	}
+	if !listed || holdsTools || v.Kind() != jsonscan.Object || looksLikeSchema(v) {
+		return
+	}
+	kind := v.Get("type").Str()
+	if inner := firstOf(v, "function toolSpec custom systemTool"); inner.Kind() == jsonscan.Object {
+		v = inner
+	}
+	// These bring tools that the request does not list.
+	if strings.Contains(kind, "toolset") || kind == "tool_search" {
+		t.Complete = false
+	}
+	schema := firstOf(v, "input_schema inputSchema parameters parametersJsonSchema parameters_json_schema")
+	if wrapped := firstOf(schema, "json jsonSchema"); wrapped.Exists() {
+		schema = wrapped
+	}
+	if name := v.Get("name").Str(); name != "" {
+		t.add(name, schema.Raw())
+	}
+}
+
+func (t *Tools) add(name string, schema []byte) {
+	if t.schemas == nil {
+		t.schemas = map[string][]byte{}
+	}
+	if earlier, known := t.schemas[name]; !known {
+		t.Names = append(t.Names, name)
+	} else if !jsonscan.SameValue(earlier, schema) {
+		schema = nil // two namespaces use the name, so neither schema can be trusted
+	}
+	t.schemas[name] = schema
+}
+
+// Find returns a tool's schema, which is nil if it has none.
+func (t *Tools) Find(name string) (schema []byte, offered bool) {
+	if t.bare != nil {
+		return t.bare, true
+	}
+	schema, offered = t.schemas[name]
+	return schema, offered
+}
+
+// Bare reports one schema that stands for every tool.
+func (t *Tools) Bare() bool { return t.bare != nil }

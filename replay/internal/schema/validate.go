@@ -1,0 +1,96 @@
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// A recursive anyOf takes exponential time. Steps are counted so that the
+// result is the same on any machine; the clock catches whatever else is slow.
+const (
+	baseSteps    = 100_000
+	stepsPerByte = 4
+	timeLimit    = 5 * time.Second
+)
+
+// ErrTooSlow is the limit on schema work.
+var ErrTooSlow = errors.New("validation is over the limit on schema work (5 s, or 100,000 steps plus 4 for each byte of input)")
+
+// Validator validates the calls of one capture, under one budget.
+type Validator struct {
+	compiled       map[string]compilation
+	steps          int
+	spent          time.Duration
+	deadline       time.Time
+	guess, guessed bool
+}
+
+type compilation struct {
+	schema *jsonschema.Schema
+	err    error
+}
+
+// Result is the outcome for one input.
+type Result struct {
+	Violations []Violation
+	Partly     bool // a pattern could not be checked
+}
+
+// Validate checks an input. An error means that the schema could not be applied.
+func (v *Validator) Validate(schema []byte, input jsonscan.Value) (result Result, err error) {
+	if v.compiled == nil {
+		v.compiled, v.steps = map[string]compilation{}, baseSteps
+	}
+	if v.spent > timeLimit {
+		return result, ErrTooSlow
+	}
+	start := time.Now()
+	v.deadline, v.steps = start.Add(timeLimit-v.spent), max(v.steps, 0)+stepsPerByte*len(input.Raw())
+	defer func() {
+		v.spent += time.Since(start)
+		if cause := recover(); cause == any(ErrTooSlow) {
+			result, err = Result{}, ErrTooSlow
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+
+	c, known := v.compiled[string(schema)]
+	if !known {
+		c.schema, c.err = v.compile(schema)
+		v.compiled[string(schema)] = c
+	}
+	if c.err != nil {
+		return result, c.err
+	}
+	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(wtf8.EscapeHalves(input.Raw())))
+	if err != nil {
+		return result, err
+	}
+	v.guess, v.guessed = true, false
+	result.Violations = describe(c.schema, c.schema.Validate(instance), input)
+	if result.Partly = v.guessed; result.Partly && len(result.Violations) > 0 {
+		v.guess = false
+		otherwise := map[Violation]bool{}
+		for _, violation := range describe(c.schema, c.schema.Validate(instance), input) {
+			otherwise[violation] = true
+		}
+		result.Violations = slices.DeleteFunc(result.Violations, func(violation Violation) bool { return !otherwise[violation] })
+	}
+	return result, nil
+}
+
+// meter unwinds a validation that has used up its budget.
+func (v *Validator) meter(any) error {
+	if v.steps--; v.steps < 0 || v.steps%1024 == 0 && time.Now().After(v.deadline) {
+		panic(ErrTooSlow)
+	}
+	return nil
+}

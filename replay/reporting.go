@@ -1,0 +1,107 @@
+package replay
+
+import (
+	"bytes"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+const reportVersion = 1
+
+// Report returns the diagnosis. It is the caller's own, and shares no memory with the capture.
+func (c *Capture) Report() Report {
+	diagnosed := c.diagnosed()
+	report := Report{
+		Version:      reportVersion,
+		Verdict:      Verdict(diagnosed.Verdict()),
+		Summary:      diagnosed.Summary(),
+		Forms:        append([]string{}, diagnosed.Store.Forms...),
+		SkippedLines: diagnosed.Store.SkippedLines,
+		Messages:     make([]Message, len(diagnosed.Messages)),
+		Findings:     make([]Finding, len(diagnosed.Findings)),
+	}
+	for i, m := range diagnosed.Messages {
+		report.Messages[i] = reportMessage(m)
+	}
+	for i, f := range diagnosed.Findings {
+		report.Findings[i] = reportFinding(f)
+	}
+	return report
+}
+
+func reportMessage(m capture.Message) Message {
+	message := Message{
+		Dialect:    m.Rules.Name,
+		Verdict:    Verdict(m.Verdict()),
+		Events:     len(m.Records),
+		Line:       m.Line(1),
+		StopReason: nilIfZero(m.StopReason.Word),
+		Model:      m.Model,
+		Calls:      make([]Call, len(m.Calls)),
+	}
+	if m.Exchange != nil {
+		message.Path = m.Exchange.Path
+		message.Status = m.Exchange.Status
+	}
+	for i, call := range m.Calls {
+		message.Calls[i] = reportCall(call)
+		message.Calls[i].Intended = bytes.Clone(wtf8.EscapeHalves(m.Intended[i]))
+		message.Calls[i].Schema = string(m.Validity[i])
+	}
+	return message
+}
+
+func reportCall(call *assembly.Block) Call {
+	raw, input := call.Raw, call.Input()
+	if call.HasHalves() {
+		raw, input = wtf8.Join(raw), wtf8.EscapeHalves(input)
+	}
+	return Call{
+		ID:                 nilIfZero(call.ID),
+		Name:               nilIfZero(call.Name),
+		State:              State(call.State),
+		Raw:                Text(raw),
+		Length:             call.Length(),
+		Fragments:          call.Fragments,
+		FirstCompleteEvent: nilIfZero(call.FirstComplete),
+		Input:              bytes.Clone(input),
+	}
+}
+
+func reportFinding(f *check.Finding) Finding {
+	finding := Finding{
+		Code:     f.Code,
+		Severity: Severity(f.Severity),
+		Message:  clone(f.Message),
+		Call:     clone(f.Call),
+		Event:    f.Event,
+		Line:     f.Line,
+		Count:    f.Count,
+		Text:     f.Text,
+		Cause:    f.Cause,
+		Symptom:  f.Symptom,
+		Fix:      f.Fix,
+	}
+	if p := f.Position; p != nil {
+		finding.Position = &Position{p.Character, p.Fragment, p.FragmentCharacter}
+	}
+	return finding
+}
+
+func nilIfZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return new(value)
+}
+
+func clone(index *int) *int {
+	if index == nil {
+		return nil
+	}
+	return new(*index)
+}

@@ -1,0 +1,132 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay"
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// Cards is the blocks in view.
+type Cards struct {
+	Blocks         []Card
+	Current        int  // the block that the event, or its finding, concerns
+	Earlier, Later Link // to the blocks out of view
+}
+
+// Link leads to an event, and perhaps to a place in a block.
+type Link struct {
+	Text  string `json:",omitempty"`
+	Event int    `json:",omitempty"`
+	Focus Focus  `json:",omitzero"`
+}
+
+// Card is a block as it stands at the current event.
+type Card struct {
+	Block         int
+	Title, ID     string
+	IsCall        bool
+	State         replay.State
+	Label, Reason string
+	Opened        int
+	Size          string
+	FirstComplete int
+	Timing        string
+	Standing      []Badge
+	Text          Text
+	Broke         bool   // no more text can make it JSON
+	Parser        string // what it waits for, or where it failed
+	Preview       string
+	HasInput      bool // Preview is then the input itself
+	Intended      string
+	Snapshot      string  // the stream's own final snapshot, where the text contradicts it
+	Fields        *Fields `json:",omitempty"`
+}
+
+// Badge is one of "parsed", "final" and "valid", or its opposite.
+type Badge struct {
+	Text  string
+	Holds bool
+	Fails bool // it was checked, and does not hold
+}
+
+// FieldsKey is the key of a block's field list, which is worked out on demand.
+func FieldsKey(block int) string { return fmt.Sprint("fields ", block) }
+
+func (s *Session) cards(q Query, blocks []*assembly.Block) (cards Cards) {
+	for _, b := range blocks {
+		cards.Blocks = append(cards.Blocks, s.card(b, q))
+	}
+	if len(blocks) == 0 {
+		return cards
+	}
+	link := func(count int, what string, b *assembly.Block) Link {
+		return Link{phrase.Count(count, what), max(b.Opened, b.Settled), Focus{Set: true, Block: b.Number, Offset: len(b.Raw)}}
+	}
+	if first := blocks[0].Number; first > 0 {
+		cards.Earlier = link(first, "earlier block", s.Blocks[first-1])
+	}
+	if next := blocks[len(blocks)-1].Number + 1; next < len(s.Blocks) {
+		cards.Later = link(len(s.Blocks)-next, "later block", s.Blocks[next])
+	}
+	return cards
+}
+
+func (s *Session) card(b *assembly.Block, q Query) Card {
+	at := b.At(q.Event)
+	card := Card{Block: b.Number, Title: capture.Title(b), IsCall: b.Kind.IsCall(), Opened: b.Opened, Text: s.text(b, at, q)}
+	if !card.IsCall {
+		if card.Size = phrase.Count(at.Length, "character"); q.Event < b.Opened {
+			card.State = replay.State(waiting)
+		}
+		return card
+	}
+	said := s.stateWords(b, q)
+	card.ID, card.State, card.Label, card.Reason = wtf8.Head(b.ID, 80), replay.State(said.state), said.label, said.reason
+	card.Size = phrase.Count(at.Length, "character") + " in " + phrase.Count(min(at.Pieces, b.Fragments), "fragment")
+	if b.Fragments == 0 && at.Length > 0 {
+		card.Size = phrase.Count(at.Length, "character") + ", sent whole"
+	}
+	card.Timing = s.callTiming(b, q.Event)
+	if b.FirstComplete <= q.Event {
+		card.FirstComplete = b.FirstComplete
+	}
+	standing := s.Standing(b, q.Event)
+	holds := []bool{standing.Parsed, standing.Final, standing.Valid()}
+	fails := []bool{false, false, standing.Invalid()}
+	for i, word := range standing.Words() {
+		card.Standing = append(card.Standing, Badge{word, holds[i], fails[i]})
+	}
+	if b.Kind == event.FreeTextCall {
+		return card
+	}
+
+	scanner := s.scannerAt(b, at.End)
+	switch text := b.Raw[:at.End]; at.Parse {
+	case jsonscan.Prefix:
+		card.Parser = "The parser is " + scanner.Where(text) + "."
+	case jsonscan.Error:
+		card.Broke = true
+		card.Parser = fmt.Sprintf("Parsing stopped at character %s, %s.", phrase.Number(b.UnitsAt(wtf8.Floor(text, scanner.Pos()))+1), scanner.Where(text))
+	}
+	card.Preview, card.HasInput = preview(&scanner, b.Raw[:at.End]), card.State == replay.Complete
+	if card.HasInput && at.End == 0 {
+		card.Preview = "{}"
+	}
+	if intended := s.Intended[b.Call]; intended != nil && (q.Event >= b.Settled || at.Parse == jsonscan.Error && at.End == len(b.Raw)) {
+		card.Intended = layOut(intended, "")
+	}
+	if b.Mismatch != nil && q.Event >= b.Mismatch.Event {
+		card.Snapshot = layOut(b.Mismatch.Text, "")
+	}
+	if slices.Contains(q.Open, FieldsKey(b.Number)) {
+		card.Fields = s.fieldsAt(b, at, q)
+	}
+	return card
+}

@@ -1,0 +1,128 @@
+package view
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// Fields lists when each field of a call became complete.
+type Fields struct {
+	Rows    []Field
+	More    bool
+	Reading *Reading `json:",omitempty"`
+}
+
+// Field is one value in the input.
+type Field struct {
+	Path, Value string
+	Event       int // 0 while it is still arriving
+	Offset      int
+	Long        bool // a string that is easier to read unescaped
+}
+
+// Reading is a page of a string, unescaped.
+type Reading struct {
+	Field, Page, Pages int
+	Path, Text         string
+}
+
+const (
+	maxFields = 100
+	pageSize  = 16 << 10
+)
+
+type fieldList struct {
+	fields []field
+	more   bool
+	text   []byte // the part of the raw text that parses
+}
+
+type field struct {
+	path       string
+	kind       jsonscan.Kind
+	start, end int
+	event      int // 0 if it never becomes complete
+	unescaped  []byte
+}
+
+// fieldsOf walks the final preview, so that an unfinished call has fields too.
+func (s *Session) fieldsOf(b *assembly.Block) *fieldList {
+	if list := s.fields[b]; list != nil {
+		return list
+	}
+	keep, closers := b.Scanner.Preview(b.Raw)
+	list := &fieldList{text: b.Raw[:keep]}
+	var walk func(v jsonscan.Value, path string)
+	add := func(v jsonscan.Value, path string) bool {
+		if list.more = len(list.fields) == maxFields; list.more {
+			return false
+		}
+		f := field{path: path, kind: v.Kind()}
+		f.start, f.end = v.Span()
+		last := f.end - 1
+		if f.kind == jsonscan.Number {
+			last++ // only the character after a number ends it
+		}
+		if f.end <= keep && last < len(b.Raw) {
+			f.event = b.EventOf(last)
+		}
+		list.fields = append(list.fields, f)
+		walk(v, path)
+		return true
+	}
+	walk = func(v jsonscan.Value, path string) {
+		for key, member := range v.Members() {
+			if !add(member, jsonscan.KeyPath(path, key.Text())) {
+				return
+			}
+		}
+		index := 0
+		for item := range v.Items() {
+			if index++; !add(item, jsonscan.ItemPath(path, index-1)) {
+				return
+			}
+		}
+	}
+	walk(jsonscan.Parse(slices.Concat(list.text, []byte(closers))), "")
+	s.fields[b] = list
+	return list
+}
+
+func (s *Session) fieldsAt(b *assembly.Block, at assembly.Moment, q Query) *Fields {
+	list := s.fieldsOf(b)
+	shown := &Fields{}
+	for i := range list.fields {
+		f := &list.fields[i]
+		if f.start >= at.End {
+			return shown
+		}
+		text := list.text[f.start:min(f.end, at.End, len(list.text))]
+		row := Field{Path: f.path, Value: wtf8.Head(text, 48), Offset: f.start}
+		row.Long = f.kind == jsonscan.String && (len(text) > 48 || bytes.IndexByte(text, '\\') >= 0)
+		if f.event <= q.Event {
+			row.Event = f.event
+		}
+		shown.Rows = append(shown.Rows, row)
+		if q.Focus.Block == b.Number && q.Focus.Field == i+1 && f.kind == jsonscan.String {
+			shown.Reading = list.read(i, q.Focus.Page)
+		}
+	}
+	shown.More = list.more
+	return shown
+}
+
+// read gives a page of the whole string, as far as the capture has it.
+func (l *fieldList) read(index, page int) *Reading {
+	f := &l.fields[index]
+	if f.unescaped == nil {
+		f.unescaped = jsonscan.Unescape(l.text[f.start+1 : min(f.end-1, len(l.text))])
+	}
+	pages := max(1, (len(f.unescaped)+pageSize-1)/pageSize)
+	page = max(0, min(page, pages-1))
+	text := f.unescaped[wtf8.Floor(f.unescaped, page*pageSize):wtf8.Floor(f.unescaped, (page+1)*pageSize)]
+	return &Reading{index + 1, page, pages, f.path, readable(text)}
+}

@@ -1,0 +1,113 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+)
+
+// MoveKind is a kind of jump.
+type MoveKind string
+
+// The jumps.
+const (
+	OpenCapture MoveKind = "capture" // the first faulty message, at its fault
+	OpenMessage MoveKind = "message"
+	ToFinding   MoveKind = "finding"
+	ToChange    MoveKind = "change"
+	ToFraction  MoveKind = "fraction" // of the timeline's width
+	ToLine      MoveKind = "line"
+	ByRows      MoveKind = "rows"   // of the filtered list
+	Cancel      MoveKind = "cancel" // stays put, and announces the open calls
+)
+
+// Move is a jump and its measure.
+type Move struct {
+	Kind MoveKind
+	By   float64
+}
+
+func (s *Session) resolve(q Query) int {
+	switch q.Move.Kind {
+	case OpenCapture, OpenMessage:
+		if len(s.Findings) > 0 && s.Findings[0].Severity != check.Note {
+			return s.Findings[0].Event
+		}
+		return len(s.Records)
+	case ToFinding:
+		return after(s.findingEvents(), q.Event)
+	case ToChange:
+		return after(s.stateChanges(), q.Event)
+	case ToFraction:
+		if q.TimeAxis && s.clock != nil {
+			return max(1, sort.SearchFloat64s(s.clock, math.Nextafter(q.Move.By*s.clock[len(s.clock)-1], math.Inf(1))))
+		}
+		return max(1, int(math.Ceil(q.Move.By*float64(len(s.Records)))))
+	case ToLine:
+		return min(len(s.Records), 1+sort.Search(len(s.Records), func(i int) bool { return int(s.Records[i].Line) >= int(q.Move.By) }))
+	case ByRows:
+		return s.matching(q).step(q.Event, int(q.Move.By))
+	}
+	return q.Event
+}
+
+// after returns the first of events after n, going round at the end.
+func after(events []int, n int) int {
+	if len(events) == 0 {
+		return n
+	}
+	return events[sort.SearchInts(events, n+1)%len(events)]
+}
+
+func (s *Session) findingEvents() (events []int) {
+	for _, f := range s.Findings {
+		events = append(events, f.Event)
+	}
+	slices.Sort(events)
+	return slices.Compact(events)
+}
+
+// stateChanges lists the events at which some call's state or parse state changes.
+func (s *Session) stateChanges() []int {
+	if s.changes != nil {
+		return s.changes
+	}
+	for _, b := range s.Calls {
+		for _, n := range []int{b.Opened, b.EventOf(0), b.FirstComplete, b.EventOf(b.Scanner.Pos()), b.Settled} {
+			if before, now := b.At(n-1), b.At(n); n == b.Opened || n > 0 && (before.State != now.State || before.Parse != now.Parse) {
+				s.changes = append(s.changes, n)
+			}
+		}
+	}
+	slices.Sort(s.changes)
+	s.changes = slices.Compact(s.changes)
+	return s.changes
+}
+
+// announcement names the terminal states reached since the last view, and never a fragment.
+func (s *Session) announcement(q Query) string {
+	const named = 3
+	var said []string
+	reached := 0
+	for _, b := range s.Calls {
+		if b.Opened > q.Event {
+			break
+		}
+		cancelled := q.Move.Kind == Cancel && b.Settled > q.Event
+		if !cancelled && (b.Settled <= q.From || b.Settled > q.Event) {
+			continue
+		}
+		if reached++; reached <= named {
+			said = append(said, capture.Title(b)+": "+s.stateWords(b, q).reason+".")
+		}
+	}
+	if reached > named {
+		said = append(said, "And "+phrase.Count(reached-named, "more call")+".")
+	}
+	return strings.Join(said, " ")
+}

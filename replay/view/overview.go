@@ -1,0 +1,167 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/client"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// Overview is what does not change from step to step.
+type Overview struct {
+	Verdict    check.Verdict
+	Title      string // the verdict's word, with the message that it is about
+	Sentence   string // what follows it
+	Recognised string
+	Messages   int
+	Choices    []Choice
+	Findings   []Finding
+	Unlisted   int // findings beyond those listed
+	Passed     []string
+	Healthy    bool
+	Cleared    bool // not even a note could be the fault
+	Checked    []Checked
+	Timing     []Timing
+	Skipped    []Line
+	MoreSkips  int
+
+	HasClients bool // the dialect has a client model
+	Clients    []Client
+	ClientsDue bool // a long message: they are worked out when asked for
+}
+
+// Choice is a message in the menu.
+type Choice struct {
+	Index int
+	Label string
+}
+
+// Finding is a finding with its links.
+type Finding struct {
+	Code, Text, Place string
+	Severity          check.Severity
+	Tells             bool
+	ListsSkips        bool // the lines passed over belong under it
+	Advice            []check.Fact
+	Event             int
+	Focus             Focus
+}
+
+// Checked is how a call stands against its schema at the end of the stream.
+type Checked struct {
+	Title, Text          string
+	Tested, Holds, Fails bool
+	Event                int
+}
+
+// Client is one client's outcome.
+type Client struct {
+	Name, Summary  string
+	Throws, Silent bool // with neither, it gets the calls as they were sent
+}
+
+// The keys of disclosures whose content is worked out on demand.
+const (
+	ClientsKey = "clients"
+	SkippedKey = "skipped"
+)
+
+const (
+	maxFindings    = 60
+	maxChoices     = 200
+	maxSkips       = 300
+	maxEagerEvents = 5000
+)
+
+func (s *Session) overview(q Query) *Overview {
+	c := s.capture
+	o := &Overview{
+		Verdict: c.Verdict(), Messages: len(c.Messages), Choices: s.choices(),
+		Recognised: strings.Join(append(slices.Clone(c.Store.Forms), s.Label()), " · "),
+		Passed:     check.Passed(s.Message.Message, s.Diagnosis), Healthy: s.Verdict() == check.OK, Timing: s.timing(),
+	}
+	o.Title, o.Sentence = c.SummaryParts()
+	o.Cleared, o.Checked = !slices.ContainsFunc(s.Findings, (*check.Finding).Tells), s.checked()
+	if n := len(c.Store.Unread); n > 0 {
+		o.Recognised += " · " + phrase.Count(n, "other exchange") + " passed over"
+	}
+	findings := slices.Concat(s.Findings, check.OfCapture(c.Store))
+	o.Unlisted = max(0, len(findings)-maxFindings)
+	for _, f := range findings[:len(findings)-o.Unlisted] {
+		shown := Finding{Code: f.Code, Text: f.Text, Place: f.Place(), Severity: f.Severity, Tells: f.Tells(), Advice: f.Advice(), Event: f.Event}
+		shown.ListsSkips = f.Code == check.SkippedText.Code
+		if f.Position != nil {
+			shown.Focus = Focus{Set: true, Block: s.Calls[*f.Call].Number, Offset: f.Position.Offset}
+		}
+		o.Findings = append(o.Findings, shown)
+	}
+	if slices.Contains(q.Open, SkippedKey) {
+		for _, skip := range c.Store.Skipped[:min(len(c.Store.Skipped), maxSkips)] {
+			o.Skipped = append(o.Skipped, Line{Number: int(skip.Line), Text: wtf8.Head(c.Store.Bytes(skip.Span), 200)})
+		}
+		o.MoreSkips = c.Store.SkippedLines - len(o.Skipped)
+	}
+	o.HasClients = s.Rules == &dialect.Anthropic.Rules || s.Rules == &dialect.Chat.Rules
+	if o.ClientsDue = len(s.Records) > maxEagerEvents && !slices.Contains(q.Open, ClientsKey); !o.ClientsDue {
+		for _, outcome := range client.Outcomes(s.Message.Message) {
+			o.Clients = append(o.Clients, Client{
+				Name:    outcome.Client,
+				Summary: outcome.Summary,
+				Throws:  outcome.Result == client.Throws,
+				Silent:  outcome.Result == client.Silent,
+			})
+		}
+	}
+	return o
+}
+
+func (s *Session) checked() (list []Checked) {
+	for _, b := range s.Calls[:min(len(s.Calls), maxFindings)] {
+		standing := s.Standing(b, len(s.Records))
+		entry := Checked{
+			Title:  capture.Title(b),
+			Text:   strings.Join(standing.Words(), ", "),
+			Tested: standing.Schema != "",
+			Holds:  standing.Valid(),
+			Fails:  standing.Invalid(),
+			Event:  min(b.Settled, len(s.Records)),
+		}
+		if i := slices.IndexFunc(s.Findings, func(f *check.Finding) bool { return f.Code == check.SchemaViolation.Code && *f.Call == b.Call }); i >= 0 {
+			entry.Text = s.Findings[i].Headline
+		}
+		list = append(list, entry)
+	}
+	return list
+}
+
+// choices lists the messages around the current one, and the first faulty ones beyond.
+func (s *Session) choices() (choices []Choice) {
+	messages, faulty := s.capture.Messages, 0
+	for i, m := range messages {
+		near := i == 0 || i == len(messages)-1 || i > s.index-maxChoices/2 && i < s.index+maxChoices/2
+		if !near && m.Verdict() != check.OK {
+			faulty++
+			near = faulty <= maxChoices/2
+		}
+		if near {
+			choices = append(choices, Choice{i, fmt.Sprintf("%d of %d · %s · %s%s", i+1, len(messages), m.Verdict(), callNames(m), m.Label())})
+		}
+	}
+	return choices
+}
+
+func callNames(m capture.Message) string {
+	switch len(m.Calls) {
+	case 0:
+		return ""
+	case 1:
+		return capture.Title(m.Calls[0]) + " · "
+	}
+	return phrase.Count(len(m.Calls), "call") + " · "
+}

@@ -1,0 +1,68 @@
+package view
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/redact"
+	"github.com/toolreplay/toolreplay/replay/internal/share"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// MaskLevel is how much of a shared capture is masked.
+type MaskLevel = redact.Level
+
+// MaskNothing shares the events as they are.
+const MaskNothing = redact.Nothing
+
+// Sharing is exactly what a link, a file and a bug report would hold.
+type Sharing struct {
+	Capture  string // its start, if Hidden is not 0
+	Hidden   int    // bytes beyond that
+	Markdown string
+	Warning  string
+}
+
+// redacted returns the capture as it would be shared. The latest result is kept.
+func (s *Session) redacted(level MaskLevel) (*redact.Result, error) {
+	if s.shared == nil || s.shared.Level != level {
+		result, err := redact.Capture(s.capture, level)
+		if err != nil {
+			return nil, err
+		}
+		s.shared = &result
+	}
+	return s.shared, nil
+}
+
+// SharedFile returns the capture as it would be shared.
+func (s *Session) SharedFile(level MaskLevel) ([]byte, error) {
+	result, err := s.redacted(level)
+	if err != nil {
+		return nil, err
+	}
+	return result.Text, nil
+}
+
+// Sharing describes what would be shared.
+func (s *Session) Sharing(level MaskLevel, message int) (Sharing, error) {
+	const shownBytes = 60 << 10
+	result, err := s.redacted(level)
+	if err != nil {
+		return Sharing{}, err
+	}
+	markdown, err := result.Markdown(min(message, len(result.Capture.Messages)-1))
+	head := result.Text[:wtf8.Floor(result.Text, shownBytes)]
+	return Sharing{
+		Capture:  readable(head),
+		Hidden:   len(result.Text) - len(head),
+		Markdown: string(markdown),
+		Warning:  result.Warning,
+	}, err
+}
+
+// Link returns the fragment of a link to an event.
+func (s *Session) Link(level MaskLevel, message, event int) (string, error) {
+	text, err := s.SharedFile(level)
+	if err != nil {
+		return "", err
+	}
+	return share.Encode(share.Link{Capture: text, Message: message, Event: event})
+}

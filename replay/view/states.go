@@ -1,0 +1,73 @@
+package view
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+)
+
+// waiting is the state of a block that the replay has not reached.
+const waiting assembly.State = "waiting"
+
+// words say a call's state plainly.
+type words struct {
+	state         assembly.State
+	label, reason string
+}
+
+func (s *Session) stateWords(b *assembly.Block, q Query) words {
+	state := b.At(q.Event).State
+	switch {
+	case q.Event < b.Opened:
+		return words{waiting, "not yet", "not reached yet"}
+	case q.Event < b.Settled && q.Cancelled:
+		return words{assembly.Cancelled, "cancelled", "cancelled in this replay"}
+	case q.Event < b.Settled && b.At(q.Event).Parse == jsonscan.Error && b.Kind != event.FreeTextCall:
+		return words{state, string(state) + ", no longer JSON", "still streaming, but no longer JSON"}
+	case q.Event < b.Settled:
+		return words{state, string(state), "still streaming"}
+	case state == assembly.Cancelled:
+		return words{state, "cancelled", "cancelled by the stream"}
+	case state == assembly.Truncated:
+		return words{state, "truncated", cutReason(s.Stop)}
+	case state == assembly.Unconfirmed:
+		return words{state, "unconfirmed", s.doubt(b)}
+	case state == assembly.Complete:
+		return words{state, "complete", "complete"}
+	case s.Mixed:
+		return words{state, "mixed", "mixed with another request"}
+	case b.Gapped:
+		return words{state, "invalid", "some of its events are missing"}
+	case b.Parse == jsonscan.Complete:
+		return words{state, "invalid", "valid JSON, but no object"}
+	case b.Parse == jsonscan.Error:
+		return words{state, "invalid", "not valid JSON"}
+	case b.Final || s.StopReason.Event > 0:
+		return words{state, "invalid", "left unfinished"}
+	}
+	return words{state, "cut off", "cut off before its stop"}
+}
+
+func cutReason(stop event.Stop) string {
+	switch stop {
+	case event.Limit:
+		return "cut by the output limit"
+	case event.Filter:
+		return "cut by a content filter"
+	case event.Refusal:
+		return "cut by a refusal"
+	}
+	return "cut by the provider"
+}
+
+func (s *Session) doubt(b *assembly.Block) string {
+	switch {
+	case s.Mixed:
+		return "mixed with another request"
+	case b.Mismatch != nil:
+		return "at odds with its final snapshot"
+	case b.Gapped:
+		return "whole, but some of its events are missing"
+	}
+	return "whole, but never marked final"
+}

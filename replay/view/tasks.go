@@ -1,0 +1,64 @@
+package view
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay"
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/compare"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/schema"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// DescribeSchema says what a schema text holds, or why it cannot be used.
+func DescribeSchema(text []byte) (string, error) {
+	tools, err := schema.ReadTools(text)
+	switch {
+	case err != nil:
+		return "", err
+	case tools.Bare():
+		return "one schema, for every call", nil
+	}
+	return phrase.Count(len(tools.Names), "tool"), nil
+}
+
+// Comparison says how a second capture differs from the loaded one.
+type Comparison = compare.Comparison
+
+// Difference is one item of a Comparison.
+type Difference = compare.Item
+
+// Compare sets another capture beside this one. Of many items, it keeps the first differences.
+func (s *Session) Compare(other *replay.Capture) Comparison {
+	const maxItems = 100
+	result := compare.Captures(s.capture, capture.Of(capture.Handle(*other)))
+	if len(result.Items) > maxItems {
+		result.Items = slices.DeleteFunc(result.Items, Difference.IsEqual)
+		result.Items = result.Items[:min(len(result.Items), maxItems)]
+	}
+	return result
+}
+
+// Fixture writes a message's first events as "sse" or "jsonl".
+func (s *Session) Fixture(format string, message, until int) ([]byte, error) {
+	return export.Fixture(s.capture, message, until, export.Format(format))
+}
+
+// Copy returns a block's raw text at an event, or its input. There is an
+// input only once the call is complete; a preview never is one.
+func (s *Session) Copy(q Query, block int, input bool) ([]byte, error) {
+	s.choose(q.Message)
+	b := s.Blocks[block]
+	at := b.At(q.Event)
+	switch {
+	case !input:
+		return wtf8.Join(b.Raw[:at.End]), nil
+	case at.State != assembly.Complete || b.Input() == nil:
+		return nil, errors.New("this call has no input to copy")
+	}
+	return wtf8.EscapeHalves(wtf8.Join(b.Input())), nil
+}

@@ -1,0 +1,125 @@
+package view
+
+import (
+	"fmt"
+	"sort"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+)
+
+// Timeline is a lane for each block in view. Places are fractions of its width.
+type Timeline struct {
+	Lanes   []Lane
+	Cursor  float64
+	Axis    []string // labels, evenly spaced
+	HasTime bool
+}
+
+// Lane is one block's history, or the message's own.
+type Lane struct {
+	Title    string
+	IsCall   bool
+	From, To float64
+	Ticks    string // an SVG path on a width of TickColumns
+	Marks    []Mark
+}
+
+// Mark is a notable event in a lane.
+type Mark struct {
+	Kind  string // parseable, broke, stop, or a severity
+	Title string
+	At    float64
+	Event int
+}
+
+// TickColumns bounds the ticks of a lane, however many fragments it has.
+const TickColumns = 1000
+
+const (
+	tickSpacing = 4
+	maxMarks    = 12
+)
+
+type tickKey struct {
+	block    *assembly.Block
+	timeAxis bool
+}
+
+func (s *Session) place(n int, timeAxis bool) float64 {
+	switch {
+	case n < 1:
+		return 0
+	case timeAxis && s.clock != nil:
+		return s.clock[n-1] / s.clock[len(s.clock)-1]
+	}
+	return (float64(n) - 0.5) / float64(len(s.Records))
+}
+
+func (s *Session) timeline(q Query, blocks []*assembly.Block) Timeline {
+	t := Timeline{Cursor: s.place(q.Event, q.TimeAxis), HasTime: s.clock != nil, Axis: []string{"event 1", phrase.Number(len(s.Records))}}
+	if q.TimeAxis && t.HasTime {
+		t.Axis = nil
+		for quarter := range 5 {
+			t.Axis = append(t.Axis, phrase.Duration(s.clock[len(s.clock)-1]*float64(quarter)/4))
+		}
+	}
+	mark := func(lane *Lane, kind, title string, n int) {
+		if n > 0 && len(lane.Marks) < maxMarks {
+			lane.Marks = append(lane.Marks, Mark{kind, fmt.Sprintf("%s, event %d", title, n), s.place(n, q.TimeAxis), n})
+		}
+	}
+	own := Lane{Title: "message", From: s.place(1, q.TimeAxis), To: s.place(len(s.Records), q.TimeAxis)}
+	if len(blocks) < len(s.Blocks) {
+		own.Title, own.Ticks = "all "+phrase.Count(len(s.Blocks), "block"), s.ticksOf(nil, q.TimeAxis)
+	}
+	mark(&own, "stop", "stop reason", s.StopReason.Event)
+	lanes := map[int]*Lane{}
+	t.Lanes = make([]Lane, len(blocks), len(blocks)+1)
+	for i, b := range blocks {
+		last := max(b.Opened, b.Closed, b.Settled, int(b.Before(len(b.Pieces)).Event))
+		t.Lanes[i] = Lane{shorten(capture.Title(b)), b.Kind.IsCall(), s.place(b.Opened, q.TimeAxis), s.place(last, q.TimeAxis), s.ticksOf(b, q.TimeAxis), nil}
+		mark(&t.Lanes[i], "stop", "block stop", b.Closed)
+		mark(&t.Lanes[i], "parseable", "first parseable", b.FirstComplete)
+		if b.Scanner.Failed() {
+			mark(&t.Lanes[i], "broke", "stopped parsing", b.EventOf(b.Scanner.Pos()))
+		}
+		if b.Kind.IsCall() {
+			lanes[b.Call] = &t.Lanes[i]
+		}
+	}
+	for _, f := range s.Findings {
+		lane := &own
+		if f.Call != nil && lanes[*f.Call] != nil {
+			lane = lanes[*f.Call]
+		}
+		if f.Severity != check.Note {
+			mark(lane, string(f.Severity), f.Code, f.Event)
+		}
+	}
+	t.Lanes = append(t.Lanes, own)
+	return t
+}
+
+// ticksOf draws a block's fragments or, for nil, where each block starts.
+func (s *Session) ticksOf(b *assembly.Block, timeAxis bool) string {
+	key := tickKey{b, timeAxis}
+	if path, known := s.ticks[key]; known {
+		return path
+	}
+	var path []byte
+	count, event := len(s.Blocks), func(i int) int { return s.Blocks[i].Opened }
+	if b != nil {
+		count, event = len(b.Pieces), func(i int) int { return int(b.Pieces[i].Event) }
+	}
+	column := func(i int) int { return int(s.place(event(i), timeAxis)*TickColumns + 0.5) }
+	for i := 0; i < count; {
+		x := column(i)
+		path = fmt.Appendf(path, "M%d 0v1", x)
+		i += sort.Search(count-i, func(k int) bool { return column(i+k) >= x+tickSpacing })
+	}
+	s.ticks[key] = string(path)
+	return string(path)
+}
