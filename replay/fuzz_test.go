@@ -14,7 +14,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
 	"github.com/toolreplay/toolreplay/replay/internal/redact"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 	"github.com/toolreplay/toolreplay/replay/view"
 )
@@ -32,7 +32,7 @@ func holdsUp(t *testing.T, data, schema []byte) {
 	if !json.Valid([]byte(asJSON(t, public(c).Report()))) {
 		t.Fatalf("%q gives a report that is no JSON", data)
 	}
-	lines := source.LineAt(c.Store.Text, len(c.Store.Text))
+	lines := scan.LineAt(c.Store.Text, len(c.Store.Text))
 	for _, f := range c.Findings {
 		inside := f.Line <= lines && !strings.ContainsFunc(f.Text+f.Symptom, wtf8.Invisible) && strings.Count(f.Text, "`")%2 == 0
 		if f.Message != nil {
@@ -51,7 +51,7 @@ func holdsUp(t *testing.T, data, schema []byte) {
 		}
 		client.Outcomes(m.Message)
 		check.Passed(m.Message, m.Diagnosis)
-		if _, err := export.Fixture(c, i, len(m.Records), export.SSE); err != nil && !m.Rules.Bare {
+		if _, err := export.Fixture(c, i, len(m.Records), export.SSE); err != nil && !m.Rules.ArgumentsOnly {
 			t.Fatal(err)
 		}
 		for _, n := range []int{0, len(m.Records) / 2, len(m.Records)} {
@@ -75,7 +75,7 @@ func TestACaptureCutAtAnyByteGivesAReportOrAMessage(t *testing.T) {
 		}
 		for n := 0; n <= len(text); n += stride {
 			holdsUp(t, text[:n], nil)
-			if c, err := pipeline.Run(text[:n], pipeline.Options{}); err == nil && c.Verdict() == check.Broken && !c.Messages[0].Rules.Bare {
+			if c, err := pipeline.Run(text[:n], pipeline.Options{}); err == nil && c.Verdict() == check.Broken && !c.Messages[0].Rules.ArgumentsOnly {
 				t.Errorf("%s cut at %d is called broken: %s\n%s", form.Name, n, c.Summary(), text[max(0, n-80):n])
 				break
 			}

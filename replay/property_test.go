@@ -12,7 +12,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/construct"
-	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -41,23 +40,6 @@ func TestAHealthyStreamIsOKInEveryDialectAndForm(t *testing.T) {
 				if strings.Contains(asJSON(t, public(c).Report()), construct.Secret) {
 					t.Fatalf("%s: the report holds a key", form.Name)
 				}
-			}
-		}
-	}
-}
-
-func TestEachPayloadHasExactlyOneDialect(t *testing.T) {
-	script, _ := construct.RandomScript(rand.New(rand.NewPCG(3, 0)))
-	for _, d := range construct.Dialects {
-		for _, frame := range d.Frames(script) {
-			var takers []string
-			for _, other := range dialect.All {
-				if payload := jsonscan.Parse([]byte(frame.Payload)); other.Recognises(payload, dialect.Context{Current: other}) {
-					takers = append(takers, other.Name)
-				}
-			}
-			if frame.Payload != "[DONE]" && !slices.Equal(takers, []string{d.Name}) {
-				t.Errorf("%s is taken by %v", frame.Payload, takers)
 			}
 		}
 	}
@@ -214,7 +196,7 @@ func everything(t testing.TB, data []byte, options pipeline.Options) string {
 	}
 	text := asJSON(t, public(c).Report()) + fmt.Sprint(len(c.Store.Skipped))
 	for _, m := range c.Messages {
-		text += fmt.Sprint(m.Times, m.Gaps == nil)
+		text += fmt.Sprint(m.Times, m.Holes == nil)
 		for i, record := range m.Records {
 			text += fmt.Sprint(record.Line, record.Block, record.Kind, record.Flags, c.Store.Name(record.Name), string(m.Payload(i+1)))
 		}

@@ -169,10 +169,10 @@ func TestAFixtureReadsBackWithTheSameCalls(t *testing.T) {
 		for i, m := range c.Messages {
 			for _, format := range []export.Format{export.SSE, export.JSONLines} {
 				text, err := export.Fixture(c, i, len(m.Records), format)
-				if m.Rules.Bare != (err != nil) {
+				if m.Rules.ArgumentsOnly != (err != nil) {
 					t.Fatal(f.path, err)
 				}
-				if m.Rules.Bare || m.Mixed {
+				if m.Rules.ArgumentsOnly || m.Mixed {
 					continue
 				}
 				want, got := public(c).Report().Messages[i].Calls, public(parse(t, text)).Report().Messages[0].Calls

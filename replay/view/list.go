@@ -66,7 +66,7 @@ func (s *Session) matching(q Query) *matches {
 	spanning, findings := s.eventsHolding(needle), s.findingEvents()
 	for i, record := range s.Records {
 		passes := true
-		switch isFragment := record.Kind >= event.Fragment && record.Kind <= event.Entry; q.Filter {
+		switch isFragment := record.Kind.AddsInput(); q.Filter {
 		case "fragments":
 			passes = isFragment
 		case "text":
@@ -174,7 +174,7 @@ func (s *Session) source(n int) Source {
 		source.Heading += ", at " + phrase.Duration(s.clock[n-1])
 	}
 	for number := max(1, line-around); line > 0 && number <= line+around; number++ {
-		if text := s.Store().Line(number); len(text) > 0 {
+		if text := s.Store.Line(number); len(text) > 0 {
 			source.Lines = append(source.Lines, Line{number, wtf8.Head(text, 160), number == line})
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/client"
-	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -88,10 +87,10 @@ func (s *Session) overview(q Query) *Overview {
 	}
 	o.Title, o.Sentence = c.SummaryParts()
 	o.Cleared, o.Checked = !slices.ContainsFunc(s.Findings, (*check.Finding).Tells), s.checked()
-	if n := len(c.Store.Unread); n > 0 {
+	if n := len(c.Unread); n > 0 {
 		o.Recognised += " · " + phrase.Count(n, "other exchange") + " passed over"
 	}
-	findings := slices.Concat(s.Findings, check.OfCapture(c.Store))
+	findings := slices.Concat(s.Findings, check.OfCapture(&c.Store.Notes, c.Unread))
 	o.Unlisted = max(0, len(findings)-maxFindings)
 	for _, f := range findings[:len(findings)-o.Unlisted] {
 		shown := Finding{Code: f.Code, Text: f.Text, Place: f.Place(), Severity: f.Severity, Tells: f.Tells(), Advice: f.Advice(), Event: f.Event}
@@ -107,7 +106,7 @@ func (s *Session) overview(q Query) *Overview {
 		}
 		o.MoreSkips = c.Store.SkippedLines - len(o.Skipped)
 	}
-	o.HasClients = s.Rules == &dialect.Anthropic.Rules || s.Rules == &dialect.Chat.Rules
+	o.HasClients = client.IsModelled(s.Message.Message)
 	if o.ClientsDue = len(s.Records) > maxEagerEvents && !slices.Contains(q.Open, ClientsKey); !o.ClientsDue {
 		for _, outcome := range client.Outcomes(s.Message.Message) {
 			o.Clients = append(o.Clients, Client{
@@ -133,7 +132,7 @@ func (s *Session) checked() (list []Checked) {
 			Event:  min(b.Settled, len(s.Records)),
 		}
 		if i := slices.IndexFunc(s.Findings, func(f *check.Finding) bool { return f.Code == check.SchemaViolation.Code && *f.Call == b.Call }); i >= 0 {
-			entry.Text = s.Findings[i].Headline
+			entry.Text = phrase.Capitalise(s.Findings[i].Clause)
 		}
 		list = append(list, entry)
 	}

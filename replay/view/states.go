@@ -36,25 +36,25 @@ func (s *Session) stateWords(b *assembly.Block, q Query) words {
 		return words{state, "complete", "complete"}
 	case s.Mixed:
 		return words{state, "mixed", "mixed with another request"}
-	case b.Gapped:
+	case b.Holed:
 		return words{state, "invalid", "some of its events are missing"}
 	case b.Parse == jsonscan.Complete:
 		return words{state, "invalid", "valid JSON, but no object"}
 	case b.Parse == jsonscan.Error:
 		return words{state, "invalid", "not valid JSON"}
-	case b.Final || s.StopReason.Event > 0:
+	case b.Final || s.StopReason.Came():
 		return words{state, "invalid", "left unfinished"}
 	}
 	return words{state, "cut off", "cut off before its stop"}
 }
 
 func cutReason(stop event.Stop) string {
-	switch stop {
-	case event.Limit:
+	switch {
+	case stop.IsLimit():
 		return "cut by the output limit"
-	case event.Filter:
+	case stop == event.Filter:
 		return "cut by a content filter"
-	case event.Refusal:
+	case stop == event.Refusal:
 		return "cut by a refusal"
 	}
 	return "cut by the provider"
@@ -66,7 +66,7 @@ func (s *Session) doubt(b *assembly.Block) string {
 		return "mixed with another request"
 	case b.Mismatch != nil:
 		return "at odds with its final snapshot"
-	case b.Gapped:
+	case b.Holed:
 		return "whole, but some of its events are missing"
 	}
 	return "whole, but never marked final"

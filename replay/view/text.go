@@ -48,11 +48,11 @@ func (s *Session) text(b *assembly.Block, at assembly.Moment, q Query) (text Tex
 	lastPiece := min(at.Pieces-1, max(b.PieceOf(centre)+size.pieces/4, size.pieces-1))
 	end := wtf8.Floor(raw, min(int(b.Pieces[lastPiece].End), max(centre+size.bytes/4, size.bytes)))
 	lastPiece = b.PieceOf(max(0, end-1))
-	start := wtf8.Floor(raw, max(end-size.bytes, int(b.Before(lastPiece+1-size.pieces).End)))
+	start := wtf8.Floor(raw, max(end-size.bytes, b.StartOf(lastPiece+1-size.pieces)))
 
 	for from := start; from < end; {
 		i := b.PieceOf(from)
-		run, to := Run{Event: int(b.Pieces[i].Event), Opens: from == int(b.Before(i).End)}, min(end, int(b.Pieces[i].End))
+		run, to := Run{Event: int(b.Pieces[i].Event), Opens: from == b.StartOf(i)}, min(end, int(b.Pieces[i].End))
 		if from == marked {
 			_, size := wtf8.DecodeRune(raw[from:to])
 			run.Marked, to = true, from+size

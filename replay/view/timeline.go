@@ -79,7 +79,7 @@ func (s *Session) timeline(q Query, blocks []*assembly.Block) Timeline {
 	lanes := map[int]*Lane{}
 	t.Lanes = make([]Lane, len(blocks), len(blocks)+1)
 	for i, b := range blocks {
-		last := max(b.Opened, b.Closed, b.Settled, int(b.Before(len(b.Pieces)).Event))
+		last := max(b.Opened, b.Closed, b.Settled, int(b.Last().Event))
 		t.Lanes[i] = Lane{shorten(capture.Title(b)), b.Kind.IsCall(), s.place(b.Opened, q.TimeAxis), s.place(last, q.TimeAxis), s.ticksOf(b, q.TimeAxis), nil}
 		mark(&t.Lanes[i], "stop", "block stop", b.Closed)
 		mark(&t.Lanes[i], "parseable", "first parseable", b.FirstComplete)

@@ -10,7 +10,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/client"
-	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -29,7 +28,8 @@ func (r *reporter) printReadable(out io.Writer, c *capture.Capture) {
 		for _, f := range m.Findings {
 			printFinding(out, f)
 		}
-		if passed := check.Passed(m.Message, m.Diagnosis); m.Verdict() == check.OK && len(c.Messages) == 1 {
+		if m.Verdict() == check.OK && len(c.Messages) == 1 {
+			passed := check.Passed(m.Message, m.Diagnosis)
 			fmt.Fprintf(out, "\n  Passed:\n    %s\n", strings.Join(passed, "\n    "))
 		}
 		if r.clients {
@@ -47,11 +47,12 @@ func (r *reporter) printReadable(out io.Writer, c *capture.Capture) {
 }
 
 func printCall(out io.Writer, m capture.Message, call *assembly.Block) {
-	fmt.Fprintf(out, "  %s: %s, %s in %s", capture.Title(call), call.State, phrase.Count(call.Length(), "character"), phrase.Count(call.Fragments, "fragment"))
+	fmt.Fprintf(out, "  %s: %s, %s", capture.Title(call), call.State, capture.Size(call))
 	if call.FirstComplete > 0 {
 		fmt.Fprintf(out, ", first parsed at event %d", call.FirstComplete)
 	}
-	fmt.Fprintf(out, "\n    %s\n    raw: %s\n", strings.Join(m.Standing(call, len(m.Records)).Words(), ", "), wtf8.Head(call.Raw, shownInput))
+	standing := strings.Join(m.Standing(call, len(m.Records)).Words(), ", ")
+	fmt.Fprintf(out, "\n    %s\n    raw: %s\n", standing, wtf8.Head(call.Raw, shownInput))
 	if intended := m.Intended[call.Call]; intended != nil {
 		fmt.Fprintf(out, "    intended (display only): %s\n", wtf8.Head(intended, shownInput))
 	}

@@ -6,36 +6,30 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
 
-// find returns the block that an event addresses, or nil.
-func (m *Message) find(e *event.Event) *Block {
-	if b := m.latest; b != nil && b.Indexed == e.Indexed && b.Index == e.Index && b.Key == e.Key && (e.Indexed || e.Key != "") {
-		return b
-	}
-	return m.lookUp(e)
+// addresses finds the block that an event is about.
+type addresses struct {
+	byIndex            map[int]*draft
+	byKey, byID        map[string]*draft
+	latest, latestCall *draft
+	nextIndex          int
+
+	uncancelled int // blocks before this have seen every cancellation
+	matched     int // blocks before this cannot match a closing snapshot by their input
 }
 
-func (m *Message) lookUp(e *event.Event) *Block {
-	b := m.byKey[e.Key]
+// find returns the block that an event addresses, or nil.
+func (m *builder) find(e *event.Event) *draft {
+	if b := m.latest; b != nil && b.Address == e.Address && !e.MeansLatest() {
+		return b
+	}
+	var b *draft
 	switch {
-	case e.Indexed && (b == nil || b.Index != e.Index && m.byIndex[e.Index] != nil && m.byIndex[e.Index].Key == e.Key):
-		if b = m.byIndex[e.Index]; b != nil && b.Kind.IsCall() && e.Key != "" && b.Key != "" && e.Key != b.Key {
-			m.depart(IDChanged, b, e.Key, b.Key)
-		}
-		// A capture that starts inside an event leaves a block that lacks its index.
-		if b == nil && len(m.Blocks) == 1 && m.Excerpt && !m.Blocks[0].Indexed && m.Blocks[0].Orphan {
-			b = m.Blocks[0]
-			b.Address, m.nextIndex = e.Address, e.Index+1
-			put(&m.byIndex, e.Index, b)
-		}
-	case !e.Indexed && e.Key == "":
-		if b = m.latest; e.Block.IsCall() {
-			b = m.latestCall
-		}
-		if m.Rules.NeedsIndex && !m.Excerpt {
-			m.depart(IndexMissing, nil, "", "")
-		} else if b != nil && m.Excerpt && b.Kind.IsCall() != e.Block.IsCall() && e.Kind != event.BlockStop {
-			b = nil
-		}
+	case e.Indexed:
+		b = m.findIndexed(e)
+	case e.Key != "":
+		b = m.byKey[e.Key]
+	default:
+		b = m.findUnaddressed(e)
 	}
 	if b != nil {
 		m.latest = b
@@ -43,28 +37,83 @@ func (m *Message) lookUp(e *event.Event) *Block {
 	return b
 }
 
+// findIndexed goes by the key where that names a block, unless the key is shared and the index tells which.
+func (m *builder) findIndexed(e *event.Event) *draft {
+	keyed, indexed := m.byKey[e.Key], m.byIndex[e.Index]
+	if keyed != nil && (indexed == nil || indexed.Key != e.Key || keyed.Index == e.Index) {
+		return keyed
+	}
+	if indexed == nil {
+		return m.giveIndexToFirstBlock(e)
+	}
+	if indexed.Kind.IsCall() && e.Key != "" && indexed.Key != "" && e.Key != indexed.Key {
+		m.depart(IDChanged, indexed, e.Key, indexed.Key)
+	}
+	return indexed
+}
+
+// giveIndexToFirstBlock is for a capture that starts inside an event, so that its first block lacks an index:
+//
+//	{"type":"input_json_delta","partial_json":"ty\":"}}
+//	{"type":"content_block_delta","index":1,"delta":{…}}
+func (m *builder) giveIndexToFirstBlock(e *event.Event) *draft {
+	if !m.InnerParts || len(m.drafts) != 1 {
+		return nil
+	}
+	b := m.drafts[0]
+	if b.Indexed || !b.Orphan {
+		return nil
+	}
+	b.Address, m.nextIndex = e.Address, e.Index+1
+	put(&m.byIndex, e.Index, b)
+	return b
+}
+
+func (m *builder) findUnaddressed(e *event.Event) *draft {
+	b := m.latest
+	if e.Block.IsCall() {
+		b = m.latestCall
+	}
+	if !m.InnerParts {
+		if m.Rules.NeedsIndex {
+			m.depart(IndexMissing, nil, "", "")
+		}
+		return b
+	}
+	// Bare deltas show a new block only by a change from text to input, or back.
+	if b != nil && e.Kind != event.BlockStop && b.Kind.IsCall() != e.Block.IsCall() {
+		return nil
+	}
+	return b
+}
+
 // target returns the block for a delta, making one if it was never started.
-func (m *Message) target(e *event.Event) *Block {
+func (m *builder) target(e *event.Event) *draft {
 	b := m.find(e)
 	if b == nil {
 		b = m.open(e)
-		if b.Orphan = !e.Implicit && !e.StartsItself; b.Orphan && e.Block.IsCall() && !e.Indexed && m.Rules.NeedsID {
+		b.Orphan = !e.Implicit && !e.StartsItself
+		if keyIsID := !e.Indexed && m.Rules.NeedsID; b.Orphan && e.Block.IsCall() && keyIsID {
 			m.setID(b, e.Key)
 		}
 	}
-	if b.Orphan && b.Name == "" && e.Kind != event.Snapshot {
+	if b.Orphan && b.Name == "" {
 		m.depart(OrphanDelta, b, "", "")
 	}
 	return b
 }
 
-func (m *Message) open(e *event.Event) *Block {
-	m.content()
-	b := &Block{Kind: e.Block, Address: e.Address, Number: len(m.Blocks), Opened: m.now(), Implicit: e.Implicit}
-	if e.Kind != event.PathValue {
+func (m *builder) open(e *event.Event) *draft {
+	m.noteContent()
+	b := &draft{Block: Block{
+		Kind: e.Block, Address: e.Address, Number: len(m.Blocks), Opened: m.now(), Implicit: e.Implicit,
+	}}
+	if e.Kind != event.PathValue { // whose word is a path
 		b.Type = e.Word
 	}
-	m.Blocks, m.latest = append(m.Blocks, b), b
+	m.drafts = append(m.drafts, b)
+	m.Blocks = append(m.Blocks, &b.Block)
+	m.latest = b
 	if e.Key != "" {
 		put(&m.byKey, e.Key, b)
 	}
@@ -72,14 +121,15 @@ func (m *Message) open(e *event.Event) *Block {
 		m.takeIndex(b)
 	}
 	if b.Kind.IsCall() {
-		b.Call, m.Calls, m.latestCall = len(m.Calls), append(m.Calls, b), b
+		b.Call, b.Name = len(m.Calls), e.Name.Text
+		m.Calls = append(m.Calls, &b.Block)
+		m.latestCall = b
 		m.setID(b, e.ID.Text)
-		b.Name = e.Name.Text
 	}
 	return b
 }
 
-func (m *Message) takeIndex(b *Block) {
+func (m *builder) takeIndex(b *draft) {
 	switch earlier := m.byIndex[b.Index]; {
 	case earlier != nil && earlier.Withdrawn: // a fallback takes over the index
 	case earlier != nil && earlier.Kind.IsCall() && b.Kind.IsCall():
@@ -93,8 +143,9 @@ func (m *Message) takeIndex(b *Block) {
 	m.nextIndex = b.Index + 1
 }
 
-func (m *Message) setID(b *Block, id string) {
-	if b.ID = id; id == "" {
+func (m *builder) setID(b *draft, id string) {
+	b.ID = id
+	if id == "" {
 		return
 	}
 	if earlier := m.byID[id]; earlier != nil && !earlier.Withdrawn && !earlier.Cancelled {

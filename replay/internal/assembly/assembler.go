@@ -1,113 +1,122 @@
 package assembly
 
 import (
+	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
 // Assembler sorts frames into messages and applies their events.
 type Assembler struct {
-	Store  *source.Store
-	Events int // recorded so far, in all messages
-
-	// ByID keeps responses apart by their id alone. That is wrong where a
-	// server gives each chunk a new id, so it is for a second pass, once the
-	// first has found that the ids are Tangled.
-	ByID bool
-
-	messages  []*Message
-	responses []*response
-	exchange  *source.Exchange
-	lanes     map[laneKey]*lane
-	lane      *lane
-	latest    *response
-	ids       map[string]*idFacts
-	damage    []source.Damage
-	frames    int
-	era       int // moves on with whatever could change where a delta goes
+	store    *store.Store
+	exchange *container.Exchange
+	router   router
+	builders []*builder
+	latest   *response     // took the latest frame of this body
+	damage   []wire.Damage // waits for the next frame to show whose it is
+	events   int
 }
 
-// Begin starts a new body.
-func (a *Assembler) Begin(exchange *source.Exchange) {
+// Routing says how responses are told apart.
+type Routing uint8
+
+// The routings. ByID is wrong where a server gives each chunk a new id, so it
+// is for a second pass, once the first has found that NeedsRoutingByID.
+const (
+	ByOrder Routing = iota
+	ByID
+)
+
+// New makes an assembler for frames whose text is in s.
+func New(s *store.Store, routing Routing) *Assembler {
+	return &Assembler{store: s, router: router{byID: routing == ByID}}
+}
+
+// Events counts the events and damaged places so far. A frame counts once for each choice that it speaks of.
+func (a *Assembler) Events() int { return a.events }
+
+// Begin starts a new body; nothing continues from the one before. Exchange may be nil.
+func (a *Assembler) Begin(exchange *container.Exchange) {
 	a.placeLastDamage()
-	a.era = -1
-	a.exchange, a.lanes, a.lane, a.latest, a.ids = exchange, nil, nil, nil, nil
+	a.exchange, a.latest = exchange, nil
+	a.router.begin()
 }
 
-// Add applies one frame. It reports false for a repeat of something streamed.
-func (a *Assembler) Add(frame *source.Frame, b *event.Batch) bool {
-	r := a.route(frame, b)
-	if r == nil {
-		return false
-	}
-	a.frames++
-	a.era = a.frames
+// Add applies one frame. The batch's places are in payload.
+func (a *Assembler) Add(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
+	r := a.router.route(frame, b, a.store)
 	if len(b.Events) == 0 {
-		a.applyToAll(r, frame, b, &event.Event{})
+		for _, m := range a.allChoices(r) {
+			a.enter(m, frame, b, payload)
+		}
 	}
 	for i := range b.Events {
 		e := &b.Events[i]
-		if len(r.choices) == 1 && (e.Choice == event.AllChoices || e.Choice == r.choices[0].Choice) {
-			a.apply(r.choices[0], frame, b, e)
-		} else if e.Choice == event.AllChoices {
-			a.applyToAll(r, frame, b, e)
-		} else {
-			a.apply(a.choice(r, e.Choice), frame, b, e)
+		choices := r.choices
+		switch {
+		case len(choices) == 1 && (e.Choice == event.AllChoices || e.Choice == choices[0].Choice):
+		case e.Choice == event.AllChoices:
+			choices = a.allChoices(r)
+		default:
+			choices = []*builder{a.choice(r, e.Choice)}
+		}
+		for _, m := range choices {
+			if m.frame != a.router.frames {
+				a.enter(m, frame, b, payload)
+			}
+			m.apply(e, payload.At(e.Value))
 		}
 	}
-	r.lastFrame, a.latest = a.frames, r
-	return true
+	a.latest = r
 }
 
-// Latest returns the first message of the response that took the latest frame, or nil.
-func (a *Assembler) Latest() *Message {
-	if a.latest == nil || len(a.latest.choices) == 0 || len(a.latest.choices[0].Records) == 0 {
-		return nil
+// enter makes the current frame an event of a message.
+func (a *Assembler) enter(m *builder, frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
+	m.frame = a.router.frames
+	if len(a.damage) > 0 {
+		a.placeDamage(m)
 	}
-	return a.latest.choices[0]
+	a.events++
+	m.record(frame, b, payload)
 }
 
-func (a *Assembler) applyToAll(r *response, frame *source.Frame, b *event.Batch, e *event.Event) {
+func (a *Assembler) allChoices(r *response) []*builder {
 	if len(r.choices) == 0 {
 		a.choice(r, 0)
 	}
-	for _, m := range r.choices {
-		a.apply(m, frame, b, e)
-	}
+	return r.choices
 }
 
-func (a *Assembler) choice(r *response, choice int) *Message {
-	if len(r.choices) > 0 && r.choices[0].Choice == choice {
-		return r.choices[0]
+func (a *Assembler) choice(r *response, choice int) *builder {
+	if len(r.choices) > 0 && r.first().Choice == choice {
+		return r.first()
 	}
-	m := r.byChoice[choice]
-	if m == nil {
-		m = &Message{Rules: r.rules, Exchange: a.exchange, Response: r.number, Choice: choice, ID: r.id, Stream: a.lane.key.stream}
-		m.store = a.Store
-		if len(r.choices) > 0 {
-			put(&r.byChoice, choice, m)
-		}
-		r.choices, a.messages = append(r.choices, m), append(a.messages, m)
+	if m := r.laterChoices[choice]; m != nil {
+		return m
 	}
+	m := &builder{Message: Message{
+		Rules: r.rules, Store: a.store, Exchange: a.exchange,
+		Response: r.number, Choice: choice, ID: r.id, Request: r.request,
+	}}
+	if len(r.choices) > 0 {
+		put(&r.laterChoices, choice, m)
+	}
+	r.choices = append(r.choices, m)
+	a.builders = append(a.builders, m)
 	return m
 }
 
-func (a *Assembler) apply(m *Message, frame *source.Frame, b *event.Batch, e *event.Event) {
-	if m.frame != a.frames {
-		if m.frame = a.frames; len(a.damage) > 0 {
-			a.placeDamage(m)
-		}
-		a.Events++
-		m.record(frame, b)
-	}
-	m.apply(e)
-}
-
-// Finish returns the messages in order of first appearance.
+// Finish returns the messages in order of first appearance, with their calls settled.
 func (a *Assembler) Finish() []*Message {
 	a.placeLastDamage()
-	for _, r := range a.responses {
+	for _, r := range a.router.responses {
 		r.judgeSuccession()
 	}
-	return a.messages
+	messages := make([]*Message, len(a.builders))
+	for i, m := range a.builders {
+		messages[i] = m.finish()
+	}
+	return messages
 }

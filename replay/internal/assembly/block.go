@@ -6,10 +6,39 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-// Piece is one entry in a block's history: how far its text reached at an event.
+// Block is a tool call, or text, thinking or anything else that a message holds.
+type Block struct {
+	Kind event.BlockKind
+	Type string // the provider's word
+	event.Address
+	Number int // its index in Message.Blocks
+	Call   int // its index in Message.Calls
+
+	ID, Name   string
+	SecondName string // a name that came when the input was already whole
+	Raw        []byte // WTF-8: the fragments, joined and never altered
+	Pieces     []Piece
+	Fragments  int  // how many of the pieces were sent as fragments
+	Suspect    bool // Raw may hold U+FFFD or surrogate halves, written out or escaped
+	Origin     Origin
+	Snapshots  []Whole // distinct final snapshots
+
+	Opened, Closed int  // events; Closed is 0 if it never was
+	Orphan         bool // it was never started
+	Implicit       bool // it needs no start or stop
+	Withdrawn      bool // it was stopped as incomplete
+	Cancelled      bool
+	Rejection      string // the stream's own complaint about the input
+
+	Outcome // of a call
+}
+
+// Piece is one entry in a block's history: how far its text reached at an
+// event, in bytes and in UTF-16 code units.
 type Piece struct{ Event, End, Units int32 }
 
 // Origin says how a call's input arrived.
@@ -29,39 +58,8 @@ type Whole struct {
 	Text  []byte
 }
 
-// Block is a tool call, or text, thinking or anything else that a message holds.
-type Block struct {
-	Kind event.BlockKind
-	Type string // the provider's word
-	event.Address
-	Number int // position in Message.Blocks
-	Call   int // position in Message.Calls
-
-	ID, Name   string
-	SecondName string // a name that came when the input was already whole
-	Raw        []byte // WTF-8: the fragments, joined and never altered
-	Pieces     []Piece
-	Fragments  int
-	Odd        bool // Raw holds U+FFFD or surrogate halves
-	Origin     Origin
-	Snapshots  []Whole // distinct final snapshots
-
-	Opened, Closed int
-	Orphan         bool // never started
-	Implicit       bool // needs no start or stop
-	Withdrawn      bool // stopped as incomplete
-	Cancelled      bool
-	Rejection      string // the stream's own complaint about the input
-
-	Outcome
-
-	units      int
-	startInput Whole
-	paths      *pathWriter
-}
-
 // Length is the text's length in UTF-16 code units.
-func (b *Block) Length() int { return b.units }
+func (b *Block) Length() int { return int(b.Last().Units) }
 
 // PiecesAt counts the pieces that had arrived by event n.
 func (b *Block) PiecesAt(n int) int {
@@ -70,7 +68,8 @@ func (b *Block) PiecesAt(n int) int {
 
 // PieceOf returns the index of the piece that holds a byte offset, or the last.
 func (b *Block) PieceOf(offset int) int {
-	return min(len(b.Pieces)-1, sort.Search(len(b.Pieces), func(i int) bool { return int(b.Pieces[i].End) > offset }))
+	holder := sort.Search(len(b.Pieces), func(i int) bool { return int(b.Pieces[i].End) > offset })
+	return min(holder, len(b.Pieces)-1)
 }
 
 // EventOf returns the event that brought the byte at offset.
@@ -89,8 +88,14 @@ func (b *Block) Before(i int) Piece {
 	return b.Pieces[i-1]
 }
 
+// Last returns the last piece, or the zero Piece.
+func (b *Block) Last() Piece { return b.Before(len(b.Pieces)) }
+
+// StartOf returns the byte offset at which piece i starts.
+func (b *Block) StartOf(i int) int { return int(b.Before(i).End) }
+
 // Piece returns the text of piece i.
-func (b *Block) Piece(i int) []byte { return b.Raw[b.Before(i).End:b.Pieces[i].End] }
+func (b *Block) Piece(i int) []byte { return b.Raw[b.StartOf(i):b.Pieces[i].End] }
 
 // UnitsAt counts the UTF-16 code units before a byte offset.
 func (b *Block) UnitsAt(offset int) int {
@@ -98,44 +103,8 @@ func (b *Block) UnitsAt(offset int) int {
 	return int(before.Units) + wtf8.Units(b.Raw[before.End:offset])
 }
 
-func (b *Block) appendString(now int, text jsonscan.Value) {
-	var measure jsonscan.Measure
-	b.Raw, measure = text.AppendText(b.Raw)
-	b.Odd = b.Odd || measure.Odd
-	b.notePiece(now, measure.Units)
-}
-
-func (b *Block) appendBytes(now int, text []byte) {
-	b.Raw = append(b.Raw, text...)
-	b.Odd = true // not measured here, so the checks must look
-	b.notePiece(now, wtf8.Units(text))
-}
-
-func (b *Block) notePiece(now, units int) {
-	b.units += units
-	b.Pieces = append(withRoom(b.Pieces), Piece{int32(now), int32(len(b.Raw)), int32(b.units)})
-}
-
-// adopt makes a whole input the text of a call whose fragments brought none.
-func (b *Block) adopt(whole Whole, origin Origin) {
-	later := append([]Piece(nil), b.Pieces[b.PiecesAt(whole.Event):]...)
-	b.Pieces = b.Pieces[:len(b.Pieces)-len(later)]
-	b.appendBytes(whole.Event, whole.Text)
-	for _, empty := range later {
-		b.notePiece(int(empty.Event), 0)
-	}
-	b.Origin = origin
-}
-
-// isWholeObject scans only what has arrived since it was last asked.
-func (b *Block) isWholeObject() bool {
-	return b.Scanner.Feed(b.Raw) == jsonscan.Complete && b.startsObject()
-}
-
-func (b *Block) startsObject() bool {
-	first := jsonscan.SkipSpace(b.Raw, 0)
-	return first < len(b.Raw) && b.Raw[first] == '{'
-}
+// StartsWithBrace reports a text that starts as an object does.
+func (b *Block) StartsWithBrace() bool { return scan.At(b.Raw, jsonscan.SkipSpace(b.Raw, 0)) == '{' }
 
 // HasHalves reports surrogate halves in the text, which is then no UTF-8.
-func (b *Block) HasHalves() bool { return b.Odd && !utf8.Valid(b.Raw) }
+func (b *Block) HasHalves() bool { return b.Suspect && !utf8.Valid(b.Raw) }

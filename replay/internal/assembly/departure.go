@@ -39,37 +39,42 @@ type Departure struct {
 	Got, Want string
 }
 
+// departures finds the Departure that a recurrence counts towards.
+type departures struct {
+	kinds   uint32 // a bit for each kind that has occurred
+	byPlace map[departureKey]*Departure
+}
+
 type departureKey struct {
 	kind  DepartureKind
 	block *Block
 }
 
-func (m *Message) depart(kind DepartureKind, block *Block, got, want string) {
-	m.changes++
-	m.kinds |= 1 << kind
-	// A fault tends to recur at every event, so the newest are tried before the map.
-	for i := len(m.Departures) - 1; i >= max(0, len(m.Departures)-4); i-- {
-		if d := m.Departures[i]; d.Kind == kind && d.Block == block {
-			d.Count++
-			return
-		}
+// depart notes a departure in a block, or with nil in the message.
+func (m *builder) depart(kind DepartureKind, in *draft, got, want string) {
+	key := departureKey{kind: kind}
+	if in != nil {
+		key.block = &in.Block
 	}
-	key := departureKey{kind, block}
-	if d := m.departed[key]; d != nil {
-		d.Count++
+	m.kinds |= 1 << kind
+	if known := m.findDeparture(key); known != nil {
+		known.Count++
 		return
 	}
-	d := &Departure{kind, m.now(), 1, block, got, want}
-	put(&m.departed, key, d)
+	d := &Departure{Kind: kind, Event: m.now(), Count: 1, Block: key.block, Got: got, Want: want}
+	put(&m.byPlace, key, d)
 	m.Departures = append(m.Departures, d)
 }
 
-func (m *Message) hasDeparted(kind DepartureKind) bool { return m.kinds&(1<<kind) != 0 }
-
-// put makes the map on first use, since most messages need few of theirs.
-func put[K comparable, V any](table *map[K]V, key K, value V) {
-	if *table == nil {
-		*table = map[K]V{}
+// findDeparture tries the newest before the map, since a fault tends to recur at every event.
+func (m *builder) findDeparture(key departureKey) *Departure {
+	const newest = 4
+	for _, d := range m.Departures[max(0, len(m.Departures)-newest):] {
+		if d.Kind == key.kind && d.Block == key.block {
+			return d
+		}
 	}
-	(*table)[key] = value
+	return m.byPlace[key]
 }
+
+func (m *builder) hasDeparted(kind DepartureKind) bool { return m.kinds&(1<<kind) != 0 }

@@ -18,17 +18,21 @@ type Moment struct {
 func (b *Block) At(n int) Moment {
 	pieces := b.PiecesAt(n)
 	last := b.Before(pieces)
-	at := Moment{State: b.State, Pieces: pieces, End: int(last.End), Length: int(last.Units)}
-	at.Parse = b.Scanner.StatusAt(b.Raw, at.End)
+	moment := Moment{State: b.State, Pieces: pieces, End: int(last.End), Length: int(last.Units)}
+	moment.Parse = b.Scanner.StatusAt(b.Raw, moment.End)
 	switch {
-	case n >= b.Settled:
-	case b.Kind != event.FreeTextCall && at.End > b.first && (!b.Scanner.Failed() || b.Scanner.Pos() > b.first):
-		at.State = Partial
-	default:
-		at.State = Streaming
+	case n < b.Settled && b.hasPreview(moment.End):
+		moment.State = Partial
+	case n < b.Settled:
+		moment.State = Streaming
+	case b.Kind == event.FreeTextCall && b.State == Complete:
+		moment.Parse = jsonscan.Complete
 	}
-	if b.Kind == event.FreeTextCall && at.State == Complete {
-		at.Parse = jsonscan.Complete
-	}
-	return at
+	return moment
+}
+
+// hasPreview reports that the text up to end has begun a JSON value.
+func (b *Block) hasPreview(end int) bool {
+	failsAtOnce := b.Scanner.Failed() && b.Scanner.Pos() <= b.valueStart
+	return b.Kind != event.FreeTextCall && end > b.valueStart && !failsAtOnce
 }

@@ -4,47 +4,64 @@ import (
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/timestamp"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
+// framing is what the builder remembers of the frames so far.
+type framing struct {
+	sequence    int // the highest sequence number
+	hasSequence bool
+	hasLogClock bool
+
+	// The SSE name and the payload's type that were last found to agree.
+	agreedName store.NameID
+	agreedType string
+}
+
 // record numbers a frame as the message's next event, and notes how it was framed.
-func (m *Message) record(frame *source.Frame, b *event.Batch) {
-	m.addRecord(Record{frame.Span, frame.Line, NoBlock, frame.Name, frame.Flags, event.Other})
-	m.measure(frame, b)
-	if frame.Flags&(source.Split|source.Glued) != 0 || b.Type != "" && frame.Flags&source.Marked != 0 && (frame.Name != m.rightName || b.Type != m.rightType) {
-		m.checkFraming(frame, b)
+func (m *builder) record(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
+	m.Records = append(withRoom(m.Records), Record{
+		Span: frame.Span, Line: frame.Line, Block: NoBlock, Name: frame.Name, Flags: frame.Flags,
+	})
+	if frame.Time != 0 || b.Time != 0 {
+		m.recordTime(frame.Time, payload.At(b.Time))
 	}
-	if b.NoUsage && frame.Flags&source.Marked != 0 {
-		m.depart(UsageMissing, nil, "", "")
+	if b.Sequence != 0 {
+		m.followSequence(payload.At(b.Sequence))
 	}
-	if b.Piece || b.Model.Exists() || b.Tools.Exists() || b.OutputTokens > 0 {
-		m.Excerpt = m.Excerpt || b.Piece
-		m.OutputTokens = max(m.OutputTokens, b.OutputTokens)
-		if m.Model == "" {
-			m.Model = b.Model.Str()
+	if frame.Flags.Has(wire.Split) {
+		m.depart(FrameSplit, nil, "", "")
+	}
+	if frame.Flags.Has(wire.Glued) {
+		m.depart(FramesGlued, nil, "", "")
+	}
+	if frame.Flags.Has(wire.SSE) {
+		if b.Type != "" && (frame.Name != m.agreedName || b.Type != m.agreedType) {
+			m.checkName(frame.Name, b.Type)
 		}
-		if !b.Tools.Empty() {
-			m.Tools = append(m.Tools, slices.Clone(b.Tools.Raw()))
+		if b.LacksUsage { // elsewhere, a printer may have left it out
+			m.depart(UsageMissing, nil, "", "")
 		}
+	}
+	m.InnerParts = m.InnerParts || b.InnerPart
+	m.OutputTokens = max(m.OutputTokens, b.OutputTokens)
+	if b.Model != 0 && m.Model == "" {
+		m.Model = payload.At(b.Model).Str()
+	}
+	if b.Tools != 0 && !payload.At(b.Tools).Empty() {
+		m.Tools = append(m.Tools, slices.Clone(payload.At(b.Tools).Raw()))
 	}
 }
 
-func (m *Message) addRecord(record Record) { m.Records = append(withRoom(m.Records), record) }
-
-func (m *Message) measure(frame *source.Frame, b *event.Batch) {
-	if frame.Time != 0 || b.Time.Exists() {
-		m.recordTime(frame, b)
-	}
-	if b.Sequence.Exists() {
-		m.followSequence(b)
-	}
-}
-
-func (m *Message) recordTime(frame *source.Frame, b *event.Batch) {
-	// One clock for a message: the log's, which saw the events arrive, or else the events' own.
-	time := frame.Time
-	if m.logClock = m.logClock || time != 0; !m.logClock {
-		time = source.TimeOf(b.Time)
+// recordTime keeps to one clock: the log's, which saw the events arrive, or else the events' own.
+func (m *builder) recordTime(logged float64, own jsonscan.Value) {
+	time := logged
+	m.hasLogClock = m.hasLogClock || logged != 0
+	if !m.hasLogClock {
+		time = timestamp.Of(own)
 	}
 	if time == 0 {
 		return
@@ -55,33 +72,50 @@ func (m *Message) recordTime(frame *source.Frame, b *event.Batch) {
 	m.Times[m.now()-1] = time
 }
 
-func (m *Message) followSequence(b *event.Batch) {
-	number, ok := b.Sequence.Int()
-	if !ok {
+func (m *builder) followSequence(value jsonscan.Value) {
+	number, isInteger := value.Int()
+	if !isInteger {
 		return
 	}
-	if m.sequenced && number > m.sequence+1 {
-		if last := len(m.Gaps) - 1; last < 0 || m.Gaps[last].After != m.now()-1 {
-			m.Gaps = append(m.Gaps, Gap{Kind: Skipped, After: m.now() - 1, Line: m.Line(m.now()), From: m.sequence, To: number})
-		}
+	if m.hasSequence && number > m.sequence+1 && m.holeBeforeNow() == nil {
+		m.Holes = append(m.Holes, Hole{
+			Kind: SkippedSequence, After: m.now() - 1, Line: m.Line(m.now()), From: m.sequence, To: number,
+		})
 	}
-	m.sequence, m.sequenced = max(m.sequence, number), true
+	m.sequence, m.hasSequence = max(m.sequence, number), true
 }
 
-func (m *Message) checkFraming(frame *source.Frame, b *event.Batch) {
-	if frame.Flags&source.Split != 0 {
-		m.depart(FrameSplit, nil, "", "")
+// holeBeforeNow returns the latest hole, if no event has come between it and this one.
+func (m *builder) holeBeforeNow() *Hole {
+	if last := len(m.Holes) - 1; last >= 0 && m.Holes[last].After == m.now()-1 {
+		return &m.Holes[last]
 	}
-	if frame.Flags&source.Glued != 0 {
-		m.depart(FramesGlued, nil, "", "")
-	}
-	switch name := m.store.Name(frame.Name); {
-	case b.Type == "" || !m.Rules.NamedFrames || frame.Flags&source.Marked == 0:
-	case name == "" && m.Rules.NeedsNames:
-		m.depart(EventNameMissing, nil, "", b.Type)
-	case name == "" || name == b.Type || name == "message" && !m.Rules.NeedsNames:
-		m.rightName, m.rightType = frame.Name, b.Type
+	return nil
+}
+
+func (m *builder) checkName(id store.NameID, payloadType string) {
+	const defaultName = "message" // of a frame that has none
+	switch name := m.Store.Name(id); {
+	case name == payloadType || !m.Rules.NamedFrames:
+		m.agreedName, m.agreedType = id, payloadType
+	case !m.Rules.NeedsNames && (name == "" || name == defaultName):
+		m.agreedName, m.agreedType = id, payloadType
+	case name == "":
+		m.depart(EventNameMissing, nil, "", payloadType)
 	default:
-		m.depart(EventNameMismatch, nil, name, b.Type)
+		m.depart(EventNameMismatch, nil, name, payloadType)
 	}
+}
+
+// noteElision notes that the newest event has lost data to an elision.
+func (m *builder) noteElision() {
+	if noted := m.holeBeforeNow(); noted != nil && noted.Within {
+		return
+	}
+	record := m.Records[m.now()-1]
+	hole := Hole{Kind: Elided, After: m.now() - 1, Line: int(record.Line), Span: record.Span, Within: true}
+	if record.Flags.Has(wire.Shallow) {
+		hole.Kind = Shallow
+	}
+	m.Holes = append(m.Holes, hole)
 }

@@ -6,72 +6,74 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
 
-func (m *Message) signal(e *event.Event) {
-	said := Signal{m.now(), e.Word, e.Detail}
+func (m *builder) signal(e *event.Event) {
+	said := Signal{Event: m.now(), Word: e.Word, Detail: e.Detail}
 	switch e.Kind {
 	case event.Start:
-		if m.Start.Event > 0 {
+		if m.Start.Came() {
 			m.depart(DuplicateStart, nil, "", "")
 		}
-		first(&m.Start, said)
+		keepFirst(&m.Start, said)
 	case event.Role:
-		first(&m.Role, said)
+		keepFirst(&m.Role, said)
 	case event.StopReason:
-		m.stopReason(e, said)
+		m.stopReason(e.Stop, said)
 	case event.End:
 		m.ends++
-		first(&m.End, said)
+		keepFirst(&m.End, said)
 	case event.Error:
-		if m.Failure.Detail == "" {
+		if m.Failure.Detail == "" { // the first that says anything
 			m.Failure = said
 		}
 	case event.Cancel:
-		m.cancel(said, e.Incomplete)
+		m.cancelOpenBlocks()
+		if !e.OnlyBlocks {
+			keepFirst(&m.Cancel, said)
+		}
 	case event.Unknown:
 		m.depart(UnknownEvent, nil, e.Word, "")
 	}
 }
 
-func first(signal *Signal, said Signal) {
-	if signal.Event == 0 {
+func keepFirst(signal *Signal, said Signal) {
+	if !signal.Came() {
 		*signal = said
 	}
 }
 
-func (m *Message) stopReason(e *event.Event, said Signal) {
-	if m.stops++; m.End.Event > 0 && m.StopReason.Event == 0 {
+func (m *builder) stopReason(meaning event.Stop, said Signal) {
+	m.stops++
+	if m.End.Came() && !m.StopReason.Came() {
 		m.depart(EventAfterEnd, nil, "", "")
 	}
-	if m.Stop <= event.ToolUse { // a later "stop" does not undo a cut
-		m.StopReason, m.Stop = said, e.Stop
+	if m.Stop.IsNormal() { // a later "stop" does not undo a cut
+		m.StopReason, m.Stop = said, meaning
 	}
-	switch e.Stop {
+	switch meaning {
 	case event.Failed:
-		first(&m.Failure, said)
+		keepFirst(&m.Failure, said)
 	case event.Aborted:
-		m.cancel(said, false)
+		m.cancelOpenBlocks()
+		keepFirst(&m.Cancel, said)
 	}
 }
 
-// cancel marks the open blocks. If only they are dropped, the message goes on.
-func (m *Message) cancel(said Signal, onlyBlocks bool) {
-	for _, b := range m.Blocks[m.uncancelled:] {
+func (m *builder) cancelOpenBlocks() {
+	for _, b := range m.drafts[m.uncancelled:] {
 		if b.Closed == 0 {
-			b.Cancelled, b.Settled = true, said.Event
+			b.Cancelled, b.Settled = true, m.now()
 		}
 	}
-	m.uncancelled = len(m.Blocks)
-	if !onlyBlocks {
-		first(&m.Cancel, said)
-	}
+	m.uncancelled = len(m.drafts)
 }
 
-// content notes that a block changed after the message said it was finished.
-func (m *Message) content() {
+// noteContent is told that a block has changed, which is late if the message has said that it is finished.
+func (m *builder) noteContent() {
+	cameEarlier := func(s Signal) bool { return s.Came() && s.Event < m.now() }
 	switch {
-	case m.End.Event > 0 && m.End.Event < m.now():
+	case cameEarlier(m.End):
 		m.depart(EventAfterEnd, nil, "", "")
-	case m.StopReason.Event > 0 && m.StopReason.Event < m.now() && !m.Rules.RepeatsStop:
+	case cameEarlier(m.StopReason) && !m.Rules.RepeatsStop:
 		m.depart(StopReasonEarly, nil, m.StopReason.Word, strconv.Itoa(m.StopReason.Event))
 	}
 }

@@ -8,59 +8,54 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
 
-func (m *Message) snapshot(e *event.Event) *Block {
-	var b *Block
-	if e.Summary {
-		if b = m.byKey[e.Key]; b == nil || !b.Kind.IsCall() {
-			b = m.byID[e.ID.Text]
-		}
-		if b == nil {
-			b = m.unmatchedCall(e)
-		} else if m.hasDeparted(IDDuplicate) {
+func (m *builder) snapshot(e *event.Event, input jsonscan.Value) *draft {
+	var b *draft
+	if e.InClosing {
+		b = m.listedCall(e)
+		if b != nil && m.hasDeparted(IDDuplicate) {
 			return b // the id does not say which call this is
 		}
-	} else if b = m.find(e); b == nil || e.StartsItself && b.Closed > 0 && b.Name != e.Name.Text {
-		b = m.open(e)
-		b.Orphan = !e.StartsItself
-	}
-	if !b.Kind.IsCall() {
-		return b
-	}
-	if b.ID == "" {
-		m.setID(b, e.ID.Text)
-	} else if !e.Summary && e.ID.Text != "" && e.ID.Text != b.ID && e.ID.Text != e.Key {
-		m.depart(IDChanged, b, e.ID.Text, b.ID)
-	}
-	if b.Name == "" && e.Name.Text != "" {
-		if b.Name = e.Name.Text; !b.Orphan {
-			m.depart(NameLate, b, b.Name, "")
+		if b == nil {
+			b = m.unlistedCall(e, input)
 		}
+	} else {
+		b = m.snapshotBlock(e)
 	}
-	if e.Value.Elided() {
-		return b
-	}
-	if e.Value.Kind() > jsonscan.String && m.Rules.StreamsInput {
-		m.depart(InputAsObject, b, "", "")
-	}
-	text := textOf(e.Value)
-	if e.Value.Set() && len(text) > 0 && (len(b.Snapshots) == 0 || !bytes.Equal(b.Snapshots[len(b.Snapshots)-1].Text, text)) {
-		if bytes.Equal(text, b.Raw) {
-			text = b.Raw[:len(text):len(text)]
-		} else {
-			text = slices.Clone(text)
-		}
-		b.Snapshots = append(b.Snapshots, Whole{m.now(), text})
+	if b.Kind.IsCall() {
+		m.mergeSnapshotIdentity(b, e)
+		m.addSnapshot(b, input)
 	}
 	return b
 }
 
-// unmatchedCall returns the call for a summary whose ids the stream has not
-// used. Bridges invent new ones there, so the same name and input is the same call.
-func (m *Message) unmatchedCall(e *event.Event) *Block {
-	for ; m.summarised < len(m.Calls); m.summarised++ {
-		b := m.Calls[m.summarised]
-		if b.Opened < m.now() && (b.Name == e.Name.Text || b.Name == "") && (b.Name == "" || jsonscan.SameValue(b.Raw, textOf(e.Value))) {
-			m.summarised++
+func (m *builder) snapshotBlock(e *event.Event) *draft {
+	b := m.find(e)
+	reusesID := b != nil && e.StartsItself && b.Closed > 0 && b.Name != e.Name.Text
+	if b == nil || reusesID {
+		b = m.open(e)
+		b.Orphan = !e.StartsItself
+	}
+	return b
+}
+
+// listedCall finds the call that a closing event lists, by either of its ids.
+func (m *builder) listedCall(e *event.Event) *draft {
+	if b := m.byKey[e.Key]; b != nil && b.Kind.IsCall() {
+		return b
+	}
+	return m.byID[e.ID.Text]
+}
+
+// unlistedCall is for ids that the stream has not used. Bridges invent new ones
+// in the closing event, so the same name and input is the same call.
+func (m *builder) unlistedCall(e *event.Event, input jsonscan.Value) *draft {
+	for m.matched < len(m.drafts) {
+		b := m.drafts[m.matched]
+		m.matched++
+		if !b.Kind.IsCall() || b.Opened == m.now() {
+			continue
+		}
+		if b.Name == "" || b.Name == e.Name.Text && jsonscan.SameValue(b.Raw, textOf(input)) {
 			if b.ID != "" && e.ID.Text != "" {
 				m.depart(IDChanged, b, e.ID.Text, b.ID)
 			}
@@ -70,4 +65,41 @@ func (m *Message) unmatchedCall(e *event.Event) *Block {
 	b := m.open(e)
 	b.Closed = m.now()
 	return b
+}
+
+func (m *builder) mergeSnapshotIdentity(b *draft, e *event.Event) {
+	id := e.ID.Text
+	isOwnID := id != "" && id != e.Key // and not the item's, in its place
+	switch {
+	case b.ID == "":
+		m.setID(b, id)
+	case !e.InClosing && isOwnID && id != b.ID:
+		m.depart(IDChanged, b, id, b.ID)
+	}
+	if b.Name == "" && e.Name.Text != "" {
+		b.Name = e.Name.Text
+		if !b.Orphan {
+			m.depart(NameLate, b, b.Name, "")
+		}
+	}
+}
+
+func (m *builder) addSnapshot(b *draft, input jsonscan.Value) {
+	if !input.Set() || input.Elided() {
+		return
+	}
+	if input.Kind().IsContainer() && m.Rules.StreamsInput {
+		m.depart(InputAsObject, b, "", "")
+	}
+	text := textOf(input)
+	isRepeat := len(b.Snapshots) > 0 && bytes.Equal(b.Snapshots[len(b.Snapshots)-1].Text, text)
+	switch {
+	case len(text) == 0 || isRepeat:
+		return
+	case bytes.Equal(text, b.Raw):
+		text = slices.Clip(b.Raw) // spares a copy
+	default:
+		text = slices.Clone(text)
+	}
+	b.Snapshots = append(b.Snapshots, Whole{m.now(), text})
 }

@@ -7,15 +7,17 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
 )
 
 // Capture is a parsed and diagnosed capture.
 type Capture struct {
 	Messages []Message
 	Findings []*check.Finding // of all messages and of the capture itself, the worst first
-	Store    *source.Store
+	Store    *store.Store
+	Unread   []container.Unread
 }
 
 // Message is one response, with what the checks made of it.

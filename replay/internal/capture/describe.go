@@ -1,20 +1,26 @@
 package capture
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
-	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
+
+// shownText is how many bytes of capture text stand in a title or a row.
+const shownText = 80
 
 // Title names a block in a list or a heading.
 func Title(b *assembly.Block) string {
 	switch {
 	case b.Kind.IsCall() && b.Name != "":
-		return wtf8.Head(b.Name, 80)
+		return wtf8.Head(b.Name, shownText)
 	case b.Kind.IsCall():
 		return fmt.Sprintf("call %d (no name)", b.Call+1)
 	case b.Kind == event.TextBlock:
@@ -22,9 +28,14 @@ func Title(b *assembly.Block) string {
 	case b.Kind == event.ThinkingBlock:
 		return "thinking"
 	case b.Type != "":
-		return wtf8.Head(b.Type, 80)
+		return wtf8.Head(b.Type, shownText)
 	}
 	return "block"
+}
+
+// Size says how long a call's text is, and in how many fragments it came.
+func Size(call *assembly.Block) string {
+	return phrase.Count(call.Length(), "character") + " in " + phrase.Count(call.Fragments, "fragment")
 }
 
 // Description is an event as one row of a list.
@@ -35,72 +46,27 @@ type Description struct {
 
 // Describe sums up event n.
 func (m Message) Describe(n int) (d Description) {
-	const shown = 80
+	const longestTyped = 4 << 10 // a longer event is not parsed only to name it
 	record := m.Records[n-1]
-	if record.Block != assembly.NoBlock {
+	hasBlock := record.Block != assembly.NoBlock
+	if hasBlock {
 		b := m.Blocks[record.Block]
 		d.Block = Title(b)
 		if first, end := b.PiecesAt(n-1), b.PiecesAt(n); end > first {
-			if d.Text = wtf8.Head(b.Raw[b.Before(first).End:b.Before(end).End], shown); d.Text == "" {
-				d.Text = "(empty)"
-			}
+			d.Text = cmp.Or(wtf8.Head(b.Raw[b.StartOf(first):b.StartOf(end)], shownText), "(empty)")
 			return d
 		}
 	}
 	switch payload := m.Payload(n); {
 	case n == m.Failure.Event:
-		d.Text = wtf8.Head(m.Failure.Word+" "+m.Failure.Detail, shown)
+		d.Text = wtf8.Head(m.Failure.Word+" "+m.Failure.Detail, shownText)
 	case n == m.StopReason.Event:
-		d.Text = wtf8.Head(m.StopReason.Word, shown)
-	case record.Block == assembly.NoBlock && len(payload) > 0 && payload[0] != '{':
-		d.Text = wtf8.Head(payload, shown)
-	case record.Block == assembly.NoBlock && len(payload) < 4<<10:
-		d.Text = wtf8.Head(jsonscan.Parse(payload).Get("type").Bytes(), shown)
+		d.Text = wtf8.Head(m.StopReason.Word, shownText)
+	case hasBlock:
+	case scan.At(payload, 0) != '{':
+		d.Text = wtf8.Head(payload, shownText)
+	case len(payload) < longestTyped:
+		d.Text = wtf8.Head(dialect.TypeOf(jsonscan.Parse(payload)), shownText)
 	}
 	return d
 }
-
-// Standing answers "may I run this call?" in its three parts.
-type Standing struct {
-	Parsed, Final bool
-	FreeText      bool
-	Schema        check.Validity
-}
-
-// Standing tells which of the three hold for a call after event n.
-func (m Message) Standing(call *assembly.Block, n int) Standing {
-	at := call.At(n)
-	s := Standing{Parsed: at.Parse == jsonscan.Complete || at.State == assembly.Complete, FreeText: call.Kind == event.FreeTextCall}
-	if n >= call.Settled {
-		s.Final, s.Schema = call.Final && at.State != assembly.Unconfirmed && at.State != assembly.Truncated, m.Validity[call.Call]
-	}
-	return s
-}
-
-// Words says the three parts plainly.
-func (s Standing) Words() []string {
-	words := []string{"not parsed", "not final", "schema not checked"}
-	if s.FreeText {
-		words[0] = "free text, not JSON"
-	} else if s.Parsed {
-		words[0] = "parsed"
-	}
-	if s.Final {
-		words[1] = "final"
-	}
-	if schema, checked := schemaWords[s.Schema]; checked {
-		words[2] = schema
-	}
-	return words
-}
-
-var schemaWords = map[check.Validity]string{
-	check.Valid: "valid against its schema", check.ValidInPart: "valid, but a pattern could not be checked",
-	check.NotValid: "breaks its schema", check.UnknownTool: "not an offered tool", check.SchemaUnknown: "schema could not be applied",
-}
-
-// Valid reports that the input was found valid against its schema.
-func (s Standing) Valid() bool { return s.Schema == check.Valid }
-
-// Invalid reports that the input breaks its schema, or that its tool was not offered.
-func (s Standing) Invalid() bool { return s.Schema == check.NotValid || s.Schema == check.UnknownTool }

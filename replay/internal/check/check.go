@@ -1,5 +1,6 @@
 // Package check turns what assembly recorded into findings. Each finding code
 // is one Check value, which also gives its entry in docs/findings.md.
+// A check changes nothing, and knows nothing of what other checks have found.
 package check
 
 import (
@@ -19,8 +20,9 @@ const (
 	Note    Severity = "note"
 )
 
-// Rank orders severities, the worst first.
-func (s Severity) Rank() int { return slices.Index([]Severity{Error, Gap, Warning, Note}, s) }
+var worstFirst = []Severity{Error, Gap, Warning, Note}
+
+func (s Severity) rank() int { return slices.Index(worstFirst, s) }
 
 // Check is one finding code: what it means, and how it is found.
 type Check struct {
@@ -32,15 +34,19 @@ type Check struct {
 	Fix      string
 	Telling  bool // a note that may be the very fault that the user is after
 
-	// A check has one of these, or none if it is about the capture as a whole.
+	// A check has one of these functions, or none if it is about the capture as a whole.
 	onMessage   func(*pass)
-	onDeparture func(*pass, *assembly.Departure)
+	onInput     func(*pass, *assembly.Block) // for each call that has an input
+	onFailure   func(*pass, *failedCall)
+	onDeparture func(*pass, *assembly.Departure) // for each departure of this kind:
 	departure   assembly.DepartureKind
-	onInput     func(*pass, *input)      // a call whose input parses
-	prove       func(*pass, *input) bool // a failed call; true ends the search for its cause
 
-	rank   int // its place in All
-	listed int // how many findings a message lists before it only counts them, if more than one
+	supersedes []supersession // the findings that one of this check explains
+	listed     int            // how many findings a message lists before it only counts them, if more than one
+
+	// Worked out from all the checks.
+	rank         int // its place in All
+	supersededBy []supersession
 }
 
 // Group is a section of the reference.
@@ -77,6 +83,16 @@ var All = func() (all []*Check) {
 	}
 	return all
 }()
+
+func init() {
+	for rank, c := range All {
+		c.rank = rank
+		for _, s := range c.supersedes {
+			s.cause = c
+			s.effect.supersededBy = append(s.effect.supersededBy, s)
+		}
+	}
+}
 
 // ByCode returns the check with this code, or nil.
 func ByCode(code string) *Check {

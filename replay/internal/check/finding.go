@@ -1,56 +1,52 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
 // Finding is one fault. Its texts are safe to print: capture text in them is
 // bounded, has no invisible characters, and stands in backticks.
 type Finding struct {
-	Code     string    `json:"code"`
-	Severity Severity  `json:"severity"`
-	Message  *int      `json:"message,omitempty"`
-	Call     *int      `json:"call,omitempty"`
-	Event    int       `json:"event,omitempty"`
-	Line     int       `json:"line,omitempty"`
-	Count    int       `json:"count,omitempty"`
-	Position *Position `json:"position,omitempty"`
-	Text     string    `json:"text"`
-	Cause    string    `json:"cause,omitempty"`
-	Symptom  string    `json:"symptom,omitempty"`
-	Fix      string    `json:"fix"`
+	Code          string
+	Severity      Severity
+	Message, Call *int
+	Event, Line   int
+	Count         int // set if it recurs
+	Position      *Position
 
-	Headline string `json:"-"` // the first sentence of Text
+	Clause  string // what happened, as it would stand in mid-sentence
+	Text    string // that as a sentence, and any detail
+	Cause   string
+	Symptom string
+	Fix     string
+
 	check    *Check
+	intended []byte
 }
 
 // Position is a character of a call's input. Characters are UTF-16 code
-// units; all three numbers count from 1.
+// units; the first three numbers count from 1.
 type Position struct {
-	Character         int `json:"character"`
-	Fragment          int `json:"fragment"`
-	FragmentCharacter int `json:"fragmentCharacter"`
-	Offset            int `json:"-"` // in bytes, from 0
+	Character         int
+	Fragment          int
+	FragmentCharacter int
+	Offset            int // in bytes, from 0
 }
 
-func newFinding(c *Check, headline, detail string) *Finding {
-	f := &Finding{Code: c.Code, Severity: c.Severity, Text: headline, Headline: headline, Cause: c.Cause, Fix: c.Fix, check: c}
+func newFinding(c *Check, clause, detail string) *Finding {
+	f := &Finding{
+		Code: c.Code, Severity: c.Severity, Cause: c.Cause, Fix: c.Fix, check: c,
+		Clause: clause, Text: phrase.Capitalise(clause),
+	}
 	if detail != "" {
 		f.Text += " " + detail
 	}
 	if len(c.Symptoms) > 0 {
 		f.Symptom = c.Symptoms[0]
-	}
-	return f
-}
-
-func (f *Finding) of(b *assembly.Block) *Finding {
-	if b != nil && b.Kind.IsCall() {
-		f.Call = &b.Call
 	}
 	return f
 }
@@ -62,13 +58,18 @@ func (f *Finding) times(count int) *Finding {
 	return f
 }
 
+// absorb counts another finding as a recurrence of this one.
+func (f *Finding) absorb(other *Finding) { f.Count = max(f.Count, 1) + max(other.Count, 1) }
+
+// blameExcerpt makes a finding the capture's fault and not the stream's.
+func (f *Finding) blameExcerpt(fix string) {
+	f.Severity, f.Cause, f.Symptom, f.Fix = Gap, "An excerpt.", "", fix
+}
+
 // Sort puts the finding that matters most first.
 func Sort(findings []*Finding) {
 	slices.SortStableFunc(findings, func(a, b *Finding) int {
-		if a.Severity != b.Severity {
-			return a.Severity.Rank() - b.Severity.Rank()
-		}
-		return a.check.rank - b.check.rank
+		return cmp.Or(cmp.Compare(a.Severity.rank(), b.Severity.rank()), cmp.Compare(a.check.rank, b.check.rank))
 	})
 }
 
@@ -88,7 +89,15 @@ func VerdictOf(findings []*Finding) Verdict {
 	if len(findings) == 0 {
 		return OK
 	}
-	return [...]Verdict{Broken, Incomplete, Review, OK}[findings[0].Severity.Rank()]
+	switch findings[0].Severity {
+	case Error:
+		return Broken
+	case Gap:
+		return Incomplete
+	case Warning:
+		return Review
+	}
+	return OK
 }
 
 // Place says where the finding is, and how often.
@@ -101,7 +110,8 @@ func (f *Finding) Place() string {
 		parts = append(parts, "line "+phrase.Number(f.Line))
 	}
 	if p := f.Position; p != nil {
-		parts = append(parts, text("character %s; fragment %s, at its character %s", phrase.Number(p.Character), phrase.Number(p.Fragment), phrase.Number(p.FragmentCharacter)))
+		parts = append(parts, sprintf("character %s; fragment %s, at its character %s",
+			phrase.Number(p.Character), phrase.Number(p.Fragment), phrase.Number(p.FragmentCharacter)))
 	}
 	if f.Count > 1 {
 		parts = append(parts, phrase.Count(f.Count, "time"))
@@ -110,7 +120,7 @@ func (f *Finding) Place() string {
 }
 
 // Tells reports a finding that may be the fault that the user is after.
-func (f *Finding) Tells() bool { return f.Severity != Note || ByCode(f.Code).Telling }
+func (f *Finding) Tells() bool { return f.Severity != Note || f.check.Telling }
 
 // Advice is what follows the finding's text.
 func (f *Finding) Advice() []Fact {

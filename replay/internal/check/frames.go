@@ -2,8 +2,9 @@ package check
 
 import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -15,13 +16,14 @@ var FrameCut = &Check{
 	Symptoms: []string{"Incomplete JSON segment at the end"},
 	Fix:      "Capture again, whole. If the bytes really ended there, check each hop's time-out.",
 	onMessage: func(p *pass) {
-		p.eachGap(assembly.Cut, func(gap assembly.Gap) {
+		const shownEnd = 40
+		for hole := range p.holes(assembly.Cut) {
 			detail := ""
-			if frame := p.Store().Bytes(gap.Span); len(frame) > 0 {
-				detail = text("Its last characters are %s.", phrase.Code(wtf8.Tail(frame, 40)))
+			if frame := p.Store.Bytes(hole.Span); len(frame) > 0 {
+				detail = sprintf("Its last characters are %s.", phrase.Code(wtf8.Tail(frame, shownEnd)))
 			}
-			p.reportGap(gap, text("The capture ends inside a frame%s.", onLine(gap.Line)), detail)
-		})
+			p.reportHole(hole, sprintf("the capture ends inside a frame%s.", onLine(hole.Line)), detail)
+		}
 	},
 }
 
@@ -34,7 +36,7 @@ var FrameSplit = &Check{
 	Fix:       "Make the relay buffer up to the blank line that ends a frame.",
 	departure: assembly.FrameSplit,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d is broken over two frames.", d.Event), "It was rejoined here; a client parses each half, and fails.")
+		p.departed(d, sprintf("event %d is broken over two frames.", d.Event), "It was rejoined here; a client parses each half, and fails.")
 	},
 }
 
@@ -47,7 +49,7 @@ var FramesGlued = &Check{
 	Fix:       "End each frame with a blank line.",
 	departure: assembly.FramesGlued,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d follows the one before it with no line break.", d.Event), "A client reads both as one frame, which is not JSON.")
+		p.departed(d, sprintf("event %d follows the one before it with no line break.", d.Event), "A client reads both as one frame, which is not JSON.")
 	},
 }
 
@@ -59,7 +61,7 @@ var EventNameMismatch = &Check{
 	Fix:       "Derive the `event:` line from the payload's type.",
 	departure: assembly.EventNameMismatch,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d is named %s, but its payload is %s.", d.Event, quote(d.Got), quote(d.Want)), "A client that goes by the name mishandles it.")
+		p.departed(d, sprintf("event %d is named %s, but its payload is %s.", d.Event, quote(d.Got), quote(d.Want)), "A client that goes by the name mishandles it.")
 	},
 }
 
@@ -72,7 +74,7 @@ var EventNameMissing = &Check{
 	Fix:       "If the lines are missing on the wire too, send `event: <type>` before each `data:` line.",
 	departure: assembly.EventNameMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d has no `event:` line.", d.Event), "If it was sent that way, the official SDK drops it without a word.")
+		p.departed(d, sprintf("event %d has no `event:` line.", d.Event), "If it was sent that way, the official SDK drops it without a word.")
 	},
 }
 
@@ -85,7 +87,7 @@ var UsageMissing = &Check{
 	Fix:       "Send `\"usage\":{\"output_tokens\":0}` if the count is not known.",
 	departure: assembly.UsageMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d has no `usage`, on which the official SDK throws.", d.Event), "")
+		p.departed(d, sprintf("event %d has no `usage`, on which the official SDK throws.", d.Event), "")
 	},
 }
 
@@ -99,10 +101,10 @@ var UnknownEvent = &Check{
 	departure: assembly.UnknownEvent,
 	onDeparture: func(p *pass, d *assembly.Departure) {
 		if d.Got == "" {
-			p.departed(d, text("Event %d has a shape that %s does not define.", d.Event, p.Rules.Title), "")
+			p.departed(d, sprintf("event %d has a shape that %s does not define.", d.Event, p.Rules.Title), "")
 			return
 		}
-		p.departed(d, text("Event %d has the type %s, which %s does not define.", d.Event, quote(d.Got), p.Rules.Title), "")
+		p.departed(d, sprintf("event %d has the type %s, which %s does not define.", d.Event, quote(d.Got), p.Rules.Title), "")
 	},
 }
 
@@ -122,23 +124,22 @@ var SkippedText = &Check{
 }
 
 // OfCapture returns the findings that belong to no message.
-func OfCapture(store *source.Store) (findings []*Finding) {
-	for _, unread := range store.Unread {
-		if unread.Problem == "" {
-			continue
+func OfCapture(notes *store.Notes, unread []container.Unread) (findings []*Finding) {
+	for _, exchange := range unread {
+		if exchange.Problem != "" {
+			clause := sprintf("the response from %s could not be read.", quote(exchange.Path))
+			f := newFinding(BodyUnreadable, clause, "The reason: "+exchange.Problem+".")
+			f.Line = exchange.Line
+			findings = append(findings, f)
 		}
-		if len(findings) > 0 {
-			findings[0].Count = max(findings[0].Count, 1) + 1
-			continue
-		}
-		findings = append(findings, newFinding(BodyUnreadable, text("The response from %s could not be read.", quote(unread.Path)), "The reason: "+unread.Problem+"."))
-		findings[0].Line = unread.Line
 	}
-	if store.SkippedLines > 0 {
-		line := int(store.Skipped[0].Line)
-		f := newFinding(SkippedText, text("Text that is no event was passed over in %s, first%s.", phrase.Count(store.SkippedLines, "line"), onLine(line)), "")
+	if notes.SkippedLines > 0 {
+		line := int(notes.Skipped[0].Line)
+		clause := sprintf("text that is no event was passed over in %s, first%s.",
+			phrase.Count(notes.SkippedLines, "line"), onLine(line))
+		f := newFinding(SkippedText, clause, "").times(notes.SkippedLines)
 		f.Line = line
-		findings = append(findings, f.times(store.SkippedLines))
+		findings = append(findings, f)
 	}
-	return findings
+	return fold(findings)
 }

@@ -1,55 +1,47 @@
 package check
 
 import (
-	"github.com/toolreplay/toolreplay/replay/internal/jserror"
+	"slices"
+	"strings"
+
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
 
 // InputHeadLost is the tail of an object.
 var InputHeadLost = &Check{
 	Code: "input-head-lost", Severity: Error,
-	When:     "The text is the tail of an object. It is a gap when the capture starts in mid-call.",
-	Cause:    "Code that ignores the arguments sent beside the name, in a call's first delta.",
-	Symptoms: []string{"Expecting value: line 1 column 1", "Extra data", "is not valid JSON"},
-	Fix:      "Read arguments from the first delta too.",
-	prove: func(p *pass, in *input) bool {
-		excerpt := p.startLost(in.Block)
-		if len(in.Raw) == 0 || !excerpt && (in.startsWithBrace() || !isTail(in.Raw)) {
-			return false
+	When:       "The text is the tail of an object. It is a gap when the capture starts in mid-call.",
+	Cause:      "Code that ignores the arguments sent beside the name, in a call's first delta.",
+	Symptoms:   []string{"Expecting value: line 1 column 1", "Extra data", "is not valid JSON"},
+	Fix:        "Read arguments from the first delta too.",
+	supersedes: supersedes(sameCall, InputSyntax, StreamError),
+	onFailure: func(p *pass, call *failedCall) {
+		if len(call.Raw) == 0 || call.StartsWithBrace() || p.isExplained(call) {
+			return
 		}
-		if in.startsWithBrace() {
-			return isTail(in.Raw) // an inner object, where the excerpt happens to start
+		isExcerpt := p.startLost(call.Block)
+		if !isExcerpt && !isTail(call.Raw) {
+			return
 		}
-		f := p.reportAt(in.Block, 0, text("The input of %s has lost its beginning.", nameOf(in.Block)), text("It starts with %s.", quote(in.Raw)))
-		f.Symptom = jserror.After(&in.Scanner, in.Raw)
-		if excerpt {
-			f.Severity, f.Cause, f.Symptom, f.Fix = Gap, "An excerpt.", "", "Capture the call from its first event."
+		f := p.reportAt(call.Block, 0, sprintf("the input of %s has lost its beginning.", nameOf(call.Block)),
+			sprintf("It starts with %s.", quote(call.Raw)))
+		f.Symptom = call.parseError()
+		if isExcerpt {
+			f.blameExcerpt(captureWholeCall)
 		}
-		return true
 	},
 }
 
-// isTail tests whether some head makes raw a whole object.
+const captureWholeCall = "Capture the call from its first event."
+
+// isTail tests whether some head makes raw a whole object:
+//
+//	harbour": "Pellwick"}    after  {"
+//	, 2], "days": 3}         after  {"k":[0
 func isTail(raw []byte) bool {
 	for _, inString := range []bool{false, true} {
-		head := ""
-		for _, closer := range unmatchedClosers(raw, inString) {
-			head = map[byte]string{'}': `{"k":`, ']': "["}[closer] + head
-		}
-		if head == "" || head[0] != '{' {
-			continue
-		}
-		heads := []string{head + `"`, head + `"\`}
-		if !inString {
-			heads = []string{head, head + "0"}
-		}
-		if open := len(head) - len(`"k":`); head[len(head)-1] == ':' && inString {
-			heads = append(heads, head[:open+1])
-		} else if head[len(head)-1] == ':' {
-			heads = append(heads, head[:open], head[:len(head)-1])
-		}
-		for _, candidate := range heads {
-			if isObject(append([]byte(candidate), raw...)) {
+		for _, head := range possibleHeads(unmatchedClosers(raw, inString), inString) {
+			if isObject(append([]byte(head), raw...)) {
 				return true
 			}
 		}
@@ -57,6 +49,33 @@ func isTail(raw []byte) bool {
 	return false
 }
 
+// possibleHeads opens what the closers close, and stops at each place where a tail could go on.
+func possibleHeads(closers []byte, inString bool) []string {
+	const member = `"k":`
+	if len(closers) == 0 || closers[len(closers)-1] != '}' {
+		return nil
+	}
+	beforeValue := ""
+	for _, closer := range slices.Backward(closers) {
+		if closer == '}' {
+			beforeValue += "{" + member
+		} else {
+			beforeValue += "["
+		}
+	}
+	beforeKey, inObject := strings.CutSuffix(beforeValue, member)
+	switch {
+	case inString && inObject:
+		return []string{beforeValue + `"`, beforeValue + `"\`, beforeKey + `"`}
+	case inString:
+		return []string{beforeValue + `"`, beforeValue + `"\`}
+	case inObject:
+		return []string{beforeValue, beforeValue + "0", beforeKey, beforeKey + `"k"`}
+	}
+	return []string{beforeValue, beforeValue + "0"}
+}
+
+// unmatchedClosers lists the brackets that raw closes but never opened.
 func unmatchedClosers(raw []byte, inString bool) (closers []byte) {
 	for i, depth := 0, 0; i < len(raw) && len(closers) < jsonscan.MaxDepth; i++ {
 		switch c := raw[i]; {

@@ -1,11 +1,7 @@
 package check
 
 import (
-	"hash/maphash"
-	"strings"
-
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
-	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
 
 // IndexMissing is a delta that does not say whose it is.
@@ -17,7 +13,7 @@ var IndexMissing = &Check{
 	Fix:       "Add the index in the gateway. A client can fall back on the id.",
 	departure: assembly.IndexMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d has no `index` to say which call it belongs to.", d.Event), "")
+		p.departed(d, sprintf("event %d has no `index` to say which call it belongs to.", d.Event), "")
 	},
 }
 
@@ -30,7 +26,7 @@ var IndexShared = &Check{
 	Fix:       "Number the calls 0, 1, 2… A client should open a new call on a new id.",
 	departure: assembly.IndexShared,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("%s uses index %s, as the call before it does.", subject(d.Block), d.Got), "A client that goes by the index merges the two inputs.")
+		p.departed(d, sprintf("%s uses index %s, as the call before it does.", nameOf(d.Block), d.Got), "A client that goes by the index merges the two inputs.")
 	},
 }
 
@@ -44,7 +40,7 @@ var IndexGap = &Check{
 	departure: assembly.IndexGap,
 	onDeparture: func(p *pass, d *assembly.Departure) {
 		if !p.lostBefore(d.Event) && !d.Block.Orphan {
-			p.departed(d, text("%s has index %s where %s was due.", subject(d.Block), d.Got, d.Want), "")
+			p.departed(d, sprintf("%s has index %s where %s was due.", nameOf(d.Block), d.Got, d.Want), "")
 		}
 	},
 }
@@ -57,13 +53,22 @@ var IDMissing = &Check{
 	Symptoms: []string{"Expected 'id' to be a string"},
 	Fix:      "Make up an id, and use it for both the call and its result in the next request.",
 	onMessage: func(p *pass) {
-		for _, b := range p.Calls {
-			isLegacy := b.Implicit && b.Key != ""
-			if p.Rules.NeedsID && b.ID == "" && !b.Orphan && !b.Gapped && !isLegacy && !p.startLost(b) && !(p.Excerpt && !b.Indexed) {
-				p.report(b.Opened, text("%s has no id.", subject(b)), "").of(b)
+		for _, call := range p.Calls {
+			if call.ID == "" && p.shouldShowID(call) {
+				p.reportOn(call, call.Opened, sprintf("%s has no id.", nameOf(call)), "")
 			}
 		}
 	},
+}
+
+// shouldShowID reports a call that needs an id, and whose event with that id would be in the capture.
+func (p *pass) shouldShowID(call *assembly.Block) bool {
+	isLegacy := call.Implicit && call.Key != ""     // a choice's one function_call has none
+	isBareFunction := p.InnerParts && !call.Indexed // the id stands outside the pasted part
+	if !p.Rules.NeedsID || isLegacy || isBareFunction {
+		return false
+	}
+	return !call.Orphan && !call.Holed && !p.startLost(call)
 }
 
 // IDChanged is a call with several ids.
@@ -75,7 +80,8 @@ var IDChanged = &Check{
 	Fix:       "Keep the first id, and merge by index.",
 	departure: assembly.IDChanged,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("The id of %s changes in event %d.", nameOf(d.Block), d.Event), text("It was %s, and is now %s.", quote(d.Want), quote(d.Got))).Symptom = ""
+		f := p.departed(d, sprintf("the id of %s changes in event %d.", nameOf(d.Block), d.Event), sprintf("It was %s, and is now %s.", quote(d.Want), quote(d.Got)))
+		f.Symptom = ""
 	},
 }
 
@@ -88,9 +94,10 @@ var IDDuplicate = &Check{
 	Fix:       "Give each call an id of its own before you send the results back.",
 	departure: assembly.IDDuplicate,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		f := p.departed(d, text("%s has the id %s, as an earlier call does.", subject(d.Block), quote(d.Got)), "")
-		if p.found(CallRepeated) {
-			f.Cause, f.Fix = "A bridge that emits a finished call again.", "If the input is the same too, it is one call: run it once."
+		f := p.departed(d, sprintf("%s has the id %s, as an earlier call does.", nameOf(d.Block), quote(d.Got)), "")
+		if len(p.twins()) > 0 {
+			f.Cause = "A bridge that emits a finished call again."
+			f.Fix = "If the input is the same too, it is one call: run it once."
 		}
 	},
 }
@@ -104,85 +111,7 @@ var IdentityBlanked = &Check{
 	Fix:       "Ignore empty strings when you merge deltas.",
 	departure: assembly.IdentityBlanked,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d sends an empty %s for %s.", d.Event, d.Got, nameOf(d.Block)), "A client that overwrites it loses the real one.")
-	},
-}
-
-// NameMissing is a call to no tool.
-var NameMissing = &Check{
-	Code: "name-missing", Severity: Error,
-	When:     "A call never gets a name. It is a gap when the capture starts in mid-call.",
-	Cause:    "A translator that loses the start event.",
-	Symptoms: []string{"Tool not found"},
-	Fix:      "Forward the name with the call's first delta.",
-	onMessage: func(p *pass) {
-		for _, b := range p.Calls {
-			if b.Name != "" || b.Orphan || p.Rules.Bare || b.Gapped && !b.Implicit {
-				continue
-			}
-			f := p.report(b.Opened, text("%s never gets a name.", subject(b)), "").of(b)
-			if p.startLost(b) || b.Gapped || !b.Final && p.End.Event == 0 {
-				f.Severity, f.Cause, f.Symptom, f.Fix = Gap, "An excerpt.", "", "Capture the call from its first event."
-			}
-		}
-	},
-}
-
-// NameLate is a name after the first delta.
-var NameLate = &Check{
-	Code: "name-late", Severity: Warning,
-	When:      "The name arrives after the call's first delta.",
-	Cause:     "A compatible server.",
-	Symptoms:  []string{"Expected 'function.name' to be a string"},
-	Fix:       "Hold the call back until its name has arrived.",
-	departure: assembly.NameLate,
-	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("The name %s arrives in event %d, after its call opened in event %d.", quote(d.Got), d.Event, d.Block.Opened), "")
-	},
-}
-
-// NameRepeated is the name on more than one delta.
-var NameRepeated = &Check{
-	Code: "name-repeated", Severity: Warning,
-	When:      "Later deltas repeat the name. It is counted once here.",
-	Cause:     "Fireworks, some NIM models, and gateways.",
-	Symptoms:  []string{"Unknown tool"},
-	Fix:       "Set the name once; do not append to it.",
-	departure: assembly.NameRepeated,
-	onDeparture: func(p *pass, d *assembly.Departure) {
-		if fault := p.faults[d.Block]; d.Count == 1 && (fault == InputResent || fault == InputsMerged) {
-			return // it came with the second input
-		}
-		p.departed(d, text("Event %d repeats the name %s.", d.Event, quote(d.Got)), text("A client that appends names gets %s.", quote(d.Got+d.Got)))
-	},
-}
-
-// NameSplit is a name in pieces.
-var NameSplit = &Check{
-	Code: "name-split", Severity: Warning,
-	When:      "The name arrives in pieces. They are joined here.",
-	Cause:     "A compatible server that streams the name token by token.",
-	Symptoms:  []string{"Unknown tool", "changed tool call identity"},
-	Fix:       "Join the pieces, and send the whole name before the first argument.",
-	departure: assembly.NameSplit,
-	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("The name %s arrives in pieces.", quote(d.Block.Name)), text("After %s, event %d sends %s; a client that overwrites keeps only the last.", quote(d.Want), d.Event, quote(d.Got)))
-	},
-}
-
-// NameGarbled is a name that no tool can have.
-var NameGarbled = &Check{
-	Code: "name-garbled", Severity: Error,
-	When:     "The name holds model markup or JSON.",
-	Cause:    "A server's tool parser that does not fit the model.",
-	Symptoms: []string{"Unknown tool"},
-	Fix:      "Use the model's own tool parser, and upgrade the server.",
-	onMessage: func(p *pass) {
-		for _, b := range p.Calls {
-			if strings.ContainsAny(b.Name, "<>{}\"|\n") || strings.Contains(b.Name, "[TOOL_CALLS]") || strings.Contains(b.Name, "[ARGS]") {
-				p.report(b.Opened, text("The name %s holds markup or JSON.", quote(b.Name)), "").of(b)
-			}
-		}
+		p.departed(d, sprintf("event %d sends an empty %s for %s.", d.Event, d.Got, nameOf(d.Block)), "A client that overwrites it loses the real one.")
 	},
 }
 
@@ -194,8 +123,9 @@ var RoleMissing = &Check{
 	Symptoms: []string{"missing role for choice 0"},
 	Fix:      "Put `\"role\": \"assistant\"` on the first delta.",
 	onMessage: func(p *pass) {
-		if p.Rules.OpensWithRole && p.Role.Event == 0 && !p.lostBefore(p.last()) && len(p.Blocks) > 0 {
-			p.report(1, "No delta has a role.", "The official SDK's stream helper throws at the end.")
+		lacksRole := p.Rules.OpensWithRole && !p.Role.Came()
+		if lacksRole && len(p.Blocks) > 0 && !p.lostBefore(p.last()) {
+			p.report(1, "no delta has a role.", "The official SDK's stream helper throws at the end.")
 		}
 	},
 }
@@ -206,27 +136,10 @@ var CallRepeated = &Check{
 	When:  "Two calls have the same name and input.",
 	Cause: "The model, or a relay. The tool then runs twice.",
 	Fix:   "Check before you repeat a side effect.",
-	onInput: func(p *pass, in *input) {
-		if len(p.Calls) < 2 || in.Withdrawn {
-			return
-		}
-		key := maphash.String(hashSeed, in.Name)
-		for part := range in.root.All() { // a sum, so that spacing and key order do not count
-			if part.Kind() == jsonscan.String {
-				p.scratch, _ = part.AppendText(p.scratch[:0])
-				key += maphash.Bytes(hashSeed, p.scratch)
-			} else if part.Kind() < jsonscan.String {
-				key += maphash.Bytes(hashSeed, part.Raw())
-			}
-		}
-		if earlier := p.inputs[key]; earlier != nil && earlier.Name == in.Name && jsonscan.SameValue(earlier.Raw, in.Raw) {
-			p.report(in.Opened, text("%s is called twice with the same input.", subject(in.Block)), text("These are calls %d and %d.", earlier.Call+1, in.Call+1)).of(in.Block)
-		} else if p.inputs == nil {
-			p.inputs = map[uint64]*assembly.Block{key: in.Block}
-		} else {
-			p.inputs[key] = in.Block
+	onInput: func(p *pass, call *assembly.Block) {
+		if earlier := p.earlierTwin(call); earlier != nil {
+			p.reportOn(call, call.Opened, sprintf("%s is called twice with the same input.", nameOf(call)),
+				sprintf("These are calls %d and %d.", earlier.Call+1, call.Call+1))
 		}
 	},
 }
-
-var hashSeed = maphash.MakeSeed()

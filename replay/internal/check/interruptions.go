@@ -3,7 +3,6 @@ package check
 import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
-	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // StreamsMixed stands in for every other finding of its messages.
@@ -14,7 +13,7 @@ var StreamsMixed = &Check{
 	Fix:   "Log a request id on each line, such as `[req 7]` or `request_id=7`, or capture one request alone.",
 	onMessage: func(p *pass) {
 		if p.Mixed {
-			p.report(1, "The streams of several requests are mixed here, so they are not diagnosed.",
+			p.report(1, "the streams of several requests are mixed here, so they are not diagnosed.",
 				"A second response starts before the first ends, both go on, and nothing says which event belongs to which.")
 		}
 	},
@@ -28,23 +27,30 @@ var StreamError = &Check{
 	Symptoms: []string{"overloaded_error", "APIError: Overloaded", "MALFORMED_FUNCTION_CALL", "error parsing tool call"},
 	Fix:      "Run none of this response's calls, and retry the request. If the model's call was malformed, simplify the tool's schema.",
 	onMessage: func(p *pass) {
-		if failure := p.Failure; failure.Event > 0 {
-			headline, detail := text("The stream reports an error in event %d.", failure.Event), ""
-			if failure.Word != "" {
-				headline = text("The stream reports %s in event %d.", quote(failure.Word), failure.Event)
-			}
-			if failure.Detail != "" {
-				detail = "It says " + phrase.Code(wtf8.Head(failure.Detail, 400))
-			}
-			p.report(failure.Event, headline, detail).Symptom = ""
+		if p.Failure.Came() {
+			p.reportFailure()
 		}
-		for _, b := range p.Calls {
-			if b.Rejection != "" && p.faults[b] == nil {
-				f := p.report(b.Closed, text("The server rejected the input of %s.", nameOf(b)), "It says "+phrase.Code(wtf8.Head(b.Rejection, 400)))
-				f.of(b).Symptom, f.Fix = "", "Return the error to the model as the tool's result, so that it can try again."
+		for _, call := range p.Calls {
+			if call.Rejection == "" {
+				continue
 			}
+			f := p.reportOn(call, call.Closed, sprintf("the server rejected the input of %s.", nameOf(call)),
+				"It says "+phrase.Quote(call.Rejection, shownMessage))
+			f.Symptom, f.Fix = "", "Return the error to the model as the tool's result, so that it can try again."
 		}
 	},
+}
+
+func (p *pass) reportFailure() {
+	what, detail := "an error", ""
+	if p.Failure.Word != "" {
+		what = quote(p.Failure.Word)
+	}
+	if p.Failure.Detail != "" {
+		detail = "It says " + phrase.Quote(p.Failure.Detail, shownMessage)
+	}
+	f := p.report(p.Failure.Event, sprintf("the stream reports %s in event %d.", what, p.Failure.Event), detail)
+	f.Symptom = ""
 }
 
 // Restart is a second generation spliced into the first.
@@ -56,8 +62,8 @@ var Restart = &Check{
 	Fix:      "Never retry once the first byte has gone out. A client that meets this must drop the whole first attempt.",
 	onMessage: func(p *pass) {
 		if p.Restarted {
-			f := p.report(p.last(), text("A new message starts%s before this one has ended.", onLine(p.RestartLine)),
-				text("This attempt breaks off after %s.", phrase.Count(p.last(), "event")))
+			f := p.report(p.last(), sprintf("a new message starts%s before this one has ended.", onLine(p.RestartLine)),
+				sprintf("This attempt breaks off after %s.", phrase.Count(p.last(), "event")))
 			f.Line = p.RestartLine
 		}
 	},
@@ -70,13 +76,16 @@ var Cancelled = &Check{
 	Cause: "The user, or a time-out.",
 	Fix:   "Drop the calls that were open: do not run them, and keep them out of the history.",
 	onMessage: func(p *pass) {
-		for _, b := range p.Calls {
-			if b.Cancelled {
-				p.report(b.Settled, text("%s was cancelled in event %d, after %s.", subject(b), b.Settled, characters(b)), "").of(b)
+		hitCall := false
+		for _, call := range p.Calls {
+			if call.Cancelled {
+				hitCall = true
+				clause := sprintf("%s was cancelled in event %d, after %s.", nameOf(call), call.Settled, characters(call))
+				p.reportOn(call, call.Settled, clause, "")
 			}
 		}
-		if p.Cancel.Event > 0 && !p.found(p.check) {
-			p.report(p.Cancel.Event, text("The stream was cancelled in event %d.", p.Cancel.Event), "No call was open.")
+		if p.Cancel.Came() && !hitCall {
+			p.report(p.Cancel.Event, sprintf("the stream was cancelled in event %d.", p.Cancel.Event), "No call was open.")
 		}
 	},
 }
@@ -88,32 +97,26 @@ var Elided = &Check{
 	Cause: "The person who pasted the capture, or a logger that shortens what it prints.",
 	Fix:   "Paste every event. Errors that the gap could explain are not reported.",
 	onMessage: func(p *pass) {
-		for _, gap := range p.Gaps {
-			outside := gap.After == 0 && !gap.Within && !p.StartMissing() && (p.Start.Event > 0 || p.Role.Event > 0) ||
-				p.End.Event > 0 && gap.After >= p.End.Event
+		for _, hole := range p.Holes {
 			switch {
-			case gap.Kind == assembly.Shallow:
-				p.reportGap(gap, text("Node printed `[Object]` or `[Array]` in place of the data%s.", onLine(gap.Line)), "").Fix =
-					"Log each event whole, with `console.log(JSON.stringify(event))`, and capture again."
-			case gap.Kind == assembly.Elided && !outside:
-				p.reportGap(gap, text("Part of the stream was left out%s.", onLine(gap.Line)), "")
+			case hole.Kind == assembly.Shallow:
+				clause := sprintf("Node printed `[Object]` or `[Array]` in place of the data%s.", onLine(hole.Line))
+				f := p.reportHole(hole, clause, "")
+				f.Fix = "Log each event whole, with `console.log(JSON.stringify(event))`, and capture again."
+			case hole.Kind == assembly.Elided && !p.liesOutside(hole):
+				p.reportHole(hole, sprintf("part of the stream was left out%s.", onLine(hole.Line)), "")
 			}
 		}
 	},
 }
 
-func (p *pass) reportGap(gap assembly.Gap, headline, detail string) *Finding {
-	f := p.report(min(gap.After+1, p.last()), headline, detail)
-	f.Line = gap.Line
-	return f
-}
-
-func (p *pass) eachGap(kind assembly.GapKind, report func(assembly.Gap)) {
-	for _, gap := range p.Gaps {
-		if gap.Kind == kind {
-			report(gap)
-		}
+// liesOutside reports a hole before the message's start or after its end, where it stands for other text.
+func (p *pass) liesOutside(hole assembly.Hole) bool {
+	hasStart := !p.StartMissing() && (p.Start.Came() || p.Role.Came())
+	if hole.After == 0 && !hole.Within && hasStart {
+		return true
 	}
+	return p.End.Came() && hole.After >= p.End.Event
 }
 
 // FrameUnreadable is a frame that no client can parse.
@@ -124,13 +127,14 @@ var FrameUnreadable = &Check{
 	Symptoms: []string{"Error reading response: malformed server-sent event JSON.", "Could not parse message into JSON"},
 	Fix:      "Capture on both sides of the relay, and compare. If only your log shortened the line, log it whole.",
 	onMessage: func(p *pass) {
-		p.eachGap(assembly.Unreadable, func(gap assembly.Gap) {
-			if frame := p.Store().Bytes(gap.Span); len(frame) > 0 {
-				p.reportGap(gap, text("The frame%s is not JSON.", onLine(gap.Line)), text("It reads %s.", quote(frame)))
+		for hole := range p.holes(assembly.Unreadable) {
+			if frame := p.Store.Bytes(hole.Span); len(frame) > 0 {
+				p.reportHole(hole, sprintf("the frame%s is not JSON.", onLine(hole.Line)), sprintf("It reads %s.", quote(frame)))
 			} else {
-				p.reportGap(gap, text("The binary frame after event %d is damaged.", gap.After), "Its checksum or its payload is wrong.")
+				p.reportHole(hole, sprintf("the binary frame after event %d is damaged.", hole.After),
+					"Its checksum or its payload is wrong.")
 			}
-		})
+		}
 	},
 }
 
@@ -141,13 +145,15 @@ var SequenceGap = &Check{
 	Cause: "A relay that filters events, or an excerpt.",
 	Fix:   "Capture upstream of the relay, and paste every event.",
 	onMessage: func(p *pass) {
-		p.eachGap(assembly.Skipped, func(gap assembly.Gap) {
-			if gap.To == 0 {
-				p.reportGap(gap, "The streamed arguments skip an array index.", "")
-				return
+		for _, hole := range p.Holes {
+			switch hole.Kind {
+			case assembly.SkippedItem:
+				p.reportHole(hole, "the streamed arguments skip an array index.", "")
+			case assembly.SkippedSequence:
+				lacking := phrase.Count(hole.To-hole.From-1, "event")
+				p.reportHole(hole, sprintf("`%s` jumps from %d to %d.", p.Rules.SequenceField, hole.From, hole.To),
+					sprintf("The capture lacks %s before event %d.", lacking, hole.After+1))
 			}
-			p.reportGap(gap, text("`sequence_number` jumps from %d to %d.", gap.From, gap.To),
-				text("The capture lacks %s before event %d.", phrase.Count(gap.To-gap.From-1, "event"), gap.After+1))
-		})
+		}
 	},
 }

@@ -13,13 +13,13 @@ var OrphanDelta = &Check{
 	Fix:       "Send the block's start, with its id and name, before its first delta.",
 	departure: assembly.OrphanDelta,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		headline := text("Event %d continues %s, which was never started.", d.Event, nameOf(d.Block))
+		clause := sprintf("event %d continues %s, which was never started.", d.Event, nameOf(d.Block))
 		if !p.startLost(d.Block) {
-			p.departed(d, headline, "")
+			p.departed(d, clause, "")
 			return
 		}
-		f := p.departed(d, headline, "Its start may be in the part that the capture lacks.")
-		f.Severity, f.Cause, f.Symptom, f.Fix = Gap, "An excerpt.", "", "Capture from the first byte."
+		f := p.departed(d, clause, "Its start may be in the part that the capture lacks.")
+		f.blameExcerpt("Capture from the first byte.")
 	},
 }
 
@@ -32,10 +32,10 @@ var OrphanStop = &Check{
 	departure: assembly.OrphanStop,
 	onDeparture: func(p *pass, d *assembly.Departure) {
 		switch {
-		case d.Block != nil && d.Block.Closed != d.Event && !p.gapBefore(d.Event):
-			p.departed(d, text("Event %d stops %s a second time.", d.Event, nameOf(d.Block)), text("It was stopped in event %d.", d.Block.Closed))
+		case d.Block != nil && d.Block.Closed != d.Event && !p.holeBefore(d.Event):
+			p.departed(d, sprintf("event %d stops %s a second time.", d.Event, nameOf(d.Block)), sprintf("It was stopped in event %d.", d.Block.Closed))
 		case !p.lostBefore(d.Event):
-			p.departed(d, text("Event %d stops a block that was never started.", d.Event), "")
+			p.departed(d, sprintf("event %d stops a block that was never started.", d.Event), "")
 		}
 	},
 }
@@ -50,13 +50,13 @@ var DuplicateStart = &Check{
 	departure: assembly.DuplicateStart,
 	onDeparture: func(p *pass, d *assembly.Departure) {
 		switch {
-		case p.gapBefore(d.Event):
+		case p.holeBefore(d.Event):
 		case d.Block == nil:
-			p.departed(d, text("Event %d starts the message a second time.", d.Event), "")
+			p.departed(d, sprintf("event %d starts the message a second time.", d.Event), "")
 		case d.Block.Opened == d.Event:
-			p.departed(d, text("Event %d starts %s at index %d, where another block is still open.", d.Event, nameOf(d.Block), d.Block.Index), "")
+			p.departed(d, sprintf("event %d starts %s at index %d, where another block is still open.", d.Event, nameOf(d.Block), d.Block.Index), "")
 		default:
-			p.departed(d, text("Event %d starts %s a second time.", d.Event, nameOf(d.Block)), text("It has been open since event %d.", d.Block.Opened))
+			p.departed(d, sprintf("event %d starts %s a second time.", d.Event, nameOf(d.Block)), sprintf("It has been open since event %d.", d.Block.Opened))
 		}
 	},
 }
@@ -69,29 +69,32 @@ var DeltaAfterStop = &Check{
 	Fix:       "Keep the block open until the call ends.",
 	departure: assembly.DeltaAfterStop,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		if p.gapBefore(d.Event) {
+		if p.holeBefore(d.Event) {
 			return
 		}
 		detail := ""
 		if d.Block.Kind.IsCall() {
 			detail = "A client that runs the call at the stop gets a cut input."
 		}
-		p.departed(d, text("Event %d adds to %s, which was stopped in event %d.", d.Event, nameOf(d.Block), d.Block.Closed), detail)
+		p.departed(d, sprintf("event %d adds to %s, which was stopped in event %d.", d.Event, nameOf(d.Block), d.Block.Closed), detail)
 	},
 }
+
+const notATextBlock = "Content block is not a text block"
 
 // DeltaTypeMismatch is content of the wrong kind for its block.
 var DeltaTypeMismatch = &Check{
 	Code: "delta-type-mismatch", Severity: Error,
-	When:      "Tool input is sent to a text block, or text to a tool block.",
-	Cause:     "A translator from Chat to Claude's format.",
-	Symptoms:  []string{"Content block is not a input_json block", "Content block is not a text block"},
-	Fix:       "Stop the block, and start a new one, whenever the kind of content changes.",
-	departure: assembly.DeltaTypeMismatch,
+	When:       "Tool input is sent to a text block, or text to a tool block.",
+	Cause:      "A translator from Chat to Claude's format.",
+	Symptoms:   []string{"Content block is not a input_json block", notATextBlock},
+	Fix:        "Stop the block, and start a new one, whenever the kind of content changes.",
+	supersedes: supersedes(sameMessage, CallsMissing),
+	departure:  assembly.DeltaTypeMismatch,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		f := p.departed(d, text("Event %d sends %s to %s.", d.Event, d.Got, nameOf(d.Block)), "Clients drop it, or throw.")
+		f := p.departed(d, sprintf("event %d sends %s to %s.", d.Event, d.Got, nameOf(d.Block)), "Clients drop it, or throw.")
 		if d.Block.Kind.IsCall() {
-			f.Symptom = p.check.Symptoms[1]
+			f.Symptom = notATextBlock
 		}
 	},
 }
@@ -104,7 +107,7 @@ var StopReasonEarly = &Check{
 	Fix:       "Send the reason once, last. Clients should read to the end of the stream.",
 	departure: assembly.StopReasonEarly,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("The stop reason %s comes in event %s, but the content goes on in event %d.", quote(d.Got), d.Want, d.Event),
+		p.departed(d, sprintf("the stop reason %s comes in event %s, but the content goes on in event %d.", quote(d.Got), d.Want, d.Event),
 			"A client that stops reading there loses the rest.")
 	},
 }
@@ -117,6 +120,6 @@ var EventAfterEnd = &Check{
 	Fix:       "Send the closing event last.",
 	departure: assembly.EventAfterEnd,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d comes after the stream's end in event %d.", d.Event, p.End.Event), "Most clients have stopped reading by then.")
+		p.departed(d, sprintf("event %d comes after the stream's end in event %d.", d.Event, p.End.Event), "Most clients have stopped reading by then.")
 	},
 }

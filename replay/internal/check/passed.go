@@ -13,33 +13,78 @@ type assurance struct {
 	unless  []*Check
 }
 
-func hasCalls(m *assembly.Message) bool { return len(m.Calls) > 0 && !m.Rules.Bare }
-
 var assurances = []assurance{
-	{"Every frame is whole and readable", func(m *assembly.Message) bool { return !m.Rules.Bare },
-		[]*Check{FrameUnreadable, FrameCut, FrameSplit, FramesGlued, Elided, SequenceGap}},
-	{"Every event and block type is known, and each delta fits its block", func(m *assembly.Message) bool { return !m.Rules.Bare },
-		[]*Check{UnknownEvent, DeltaTypeMismatch, EventNameMismatch}},
-	{"Every block starts once and stops once", func(m *assembly.Message) bool {
-		return m.Rules.BlockStop != "" && len(m.Blocks) > 0 && !m.Interrupted()
+	{
+		text:    "Every frame is whole and readable",
+		applies: hasEvents,
+		unless:  []*Check{FrameUnreadable, FrameCut, FrameSplit, FramesGlued, Elided, SequenceGap},
 	},
-		[]*Check{OrphanDelta, OrphanStop, DuplicateStart, DeltaAfterStop, BlockStopMissing}},
-	{"Indexes run 0, 1, 2…", func(m *assembly.Message) bool {
-		return m.Rules.CountsFrom0 && !m.StartMissing() && len(m.Gaps) == 0 && slices.ContainsFunc(m.Blocks, func(b *assembly.Block) bool { return b.Indexed })
-	}, []*Check{IndexGap, IndexMissing, IndexShared, OrphanDelta}},
-	{"Each call keeps one name and one identity", hasCalls,
-		[]*Check{NameMissing, NameGarbled, NameLate, NameRepeated, NameSplit, IDMissing, IDChanged, IDDuplicate, IdentityBlanked, OrphanDelta, InputsMerged}},
-	{"Each call's text joins to one JSON object", func(m *assembly.Message) bool {
-		return len(m.Calls) > 0 && !slices.ContainsFunc(m.Calls, func(b *assembly.Block) bool { return !b.IsObject() })
-	}, nil},
-	{"The fragments agree with the final snapshot", func(m *assembly.Message) bool {
-		return slices.ContainsFunc(m.Calls, func(b *assembly.Block) bool { return len(b.Snapshots) > 0 && b.Fragments > 0 }) &&
-			!slices.ContainsFunc(m.Calls, func(b *assembly.Block) bool { return b.Mismatch != nil })
-	}, nil},
-	{"The stop reason comes after the last content, and fits it", func(m *assembly.Message) bool { return m.StopReason.Event > 0 && !m.Interrupted() },
-		[]*Check{StopReasonEarly, StopReasonMismatch, CallsMissing, Truncated, OutputLimit, EventAfterEnd, InputUnfinished, CallInText}},
-	{"No tool-call markup arrived as text", func(m *assembly.Message) bool { return len(m.Blocks) > len(m.Calls) }, []*Check{CallInText}},
-	{"No silence lasts 30 s", func(m *assembly.Message) bool { return m.Times != nil && !m.Rules.RunsTools }, []*Check{Stall}},
+	{
+		text:    "Every event and block type is known, and each delta fits its block",
+		applies: hasEvents,
+		unless:  []*Check{UnknownEvent, DeltaTypeMismatch, EventNameMismatch},
+	},
+	{
+		text: "Every block starts once and stops once",
+		applies: func(m *assembly.Message) bool {
+			return m.Rules.BlockStop != "" && len(m.Blocks) > 0 && !m.Interrupted()
+		},
+		unless: []*Check{OrphanDelta, OrphanStop, DuplicateStart, DeltaAfterStop, BlockStopMissing},
+	},
+	{
+		text:    "Indexes run 0, 1, 2…",
+		applies: showsAllIndexes,
+		unless:  []*Check{IndexGap, IndexMissing, IndexShared, OrphanDelta},
+	},
+	{
+		text:    "Each call keeps one name and one identity",
+		applies: func(m *assembly.Message) bool { return hasEvents(m) && len(m.Calls) > 0 },
+		unless: []*Check{
+			NameMissing, NameGarbled, NameLate, NameRepeated, NameSplit,
+			IDMissing, IDChanged, IDDuplicate, IdentityBlanked, OrphanDelta, InputsMerged,
+		},
+	},
+	{text: "Each call's text joins to one JSON object", applies: hasOnlyObjects},
+	{text: "The fragments agree with the final snapshot", applies: agreesWithSnapshots},
+	{
+		text:    "The stop reason comes after the last content, and fits it",
+		applies: func(m *assembly.Message) bool { return m.StopReason.Came() && !m.Interrupted() },
+		unless: []*Check{
+			StopReasonEarly, StopReasonMismatch, CallsMissing, Truncated, OutputLimit,
+			EventAfterEnd, InputUnfinished, CallInText,
+		},
+	},
+	{
+		text:    "No tool-call markup arrived as text",
+		applies: func(m *assembly.Message) bool { return len(m.Blocks) > len(m.Calls) },
+		unless:  []*Check{CallInText},
+	},
+	{
+		text:    "No silence lasts 30 s",
+		applies: func(m *assembly.Message) bool { return m.Times != nil && !m.Rules.RunsTools },
+		unless:  []*Check{Stall},
+	},
+}
+
+func hasEvents(m *assembly.Message) bool { return !m.Rules.ArgumentsOnly }
+
+func showsAllIndexes(m *assembly.Message) bool {
+	hasIndex := slices.ContainsFunc(m.Blocks, func(b *assembly.Block) bool { return b.Indexed })
+	return m.Rules.CountsFrom0 && hasIndex && !m.StartMissing() && len(m.Holes) == 0
+}
+
+func hasOnlyObjects(m *assembly.Message) bool {
+	return len(m.Calls) > 0 && !slices.ContainsFunc(m.Calls, func(b *assembly.Block) bool { return !b.IsObject() })
+}
+
+func agreesWithSnapshots(m *assembly.Message) (compared bool) {
+	for _, call := range m.Calls {
+		if call.Mismatch != nil {
+			return false
+		}
+		compared = compared || len(call.Snapshots) > 0 && call.Fragments > 0
+	}
+	return compared
 }
 
 // Passed lists what was checked in a message and found in order.
@@ -48,7 +93,8 @@ func Passed(m *assembly.Message, d Diagnosis) (passed []string) {
 		return nil
 	}
 	for _, a := range assurances {
-		if a.applies(m) && !slices.ContainsFunc(d.Findings, func(f *Finding) bool { return slices.Contains(a.unless, f.check) }) {
+		refutes := func(f *Finding) bool { return slices.Contains(a.unless, f.check) }
+		if a.applies(m) && !slices.ContainsFunc(d.Findings, refutes) {
 			passed = append(passed, a.text)
 		}
 	}

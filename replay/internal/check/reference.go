@@ -28,7 +28,7 @@ func Reference() string {
 	var doc strings.Builder
 	doc.WriteString(`# Findings
 
-<!-- Generated from replay/check by "make docs". Edit the checks, not this file. -->
+<!-- Generated from replay/internal/check by "make docs". Edit the checks, not this file. -->
 
 The worst severity among the findings gives the verdict.
 

@@ -1,10 +1,6 @@
 package check
 
 import (
-	"bytes"
-	"regexp"
-
-	"github.com/toolreplay/toolreplay/replay/internal/jserror"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -13,19 +9,22 @@ import (
 // InputNotObject is JSON of the wrong type.
 var InputNotObject = &Check{
 	Code: "input-not-object", Severity: Error,
-	When:     "The input is valid JSON, but no object.",
-	Cause:    "A server that sends `null` for no arguments, or a small model.",
-	Symptoms: []string{"Input should be a valid dictionary", "argument after ** must be a mapping"},
-	Fix:      "Send `{}` for no arguments. Return anything else to the model as an error.",
-	prove: func(p *pass, in *input) bool {
-		if !in.root.Exists() || in.IsObject() || p.startLost(in.Block) {
-			return false
+	When:       "The input is valid JSON, but no object.",
+	Cause:      "A server that sends `null` for no arguments, or a small model.",
+	Symptoms:   []string{"Input should be a valid dictionary", "argument after ** must be a mapping"},
+	Fix:        "Send `{}` for no arguments. Return anything else to the model as an error.",
+	supersedes: supersedes(sameCall, InputHeadLost, StreamError),
+	onFailure: func(p *pass, call *failedCall) {
+		if call.Root.Exists() && !call.IsObject() && !p.startLost(call.Block) {
+			clause := sprintf("the input of %s is %s, not an object.", nameOf(call.Block), kindNames[call.Root.Kind()])
+			p.reportAt(call.Block, 0, clause, "")
 		}
-		kind := [...]string{jsonscan.Null: "`null`", jsonscan.False: "`false`", jsonscan.True: "`true`",
-			jsonscan.Number: "a number", jsonscan.String: "a string", jsonscan.Array: "an array"}[in.root.Kind()]
-		p.reportAt(in.Block, 0, text("The input of %s is %s, not an object.", nameOf(in.Block), kind), "")
-		return true
 	},
+}
+
+var kindNames = map[jsonscan.Kind]string{
+	jsonscan.Null: "`null`", jsonscan.False: "`false`", jsonscan.True: "`true`",
+	jsonscan.Number: "a number", jsonscan.String: "a string", jsonscan.Array: "an array",
 }
 
 // InputSyntax is the plain error, for when no cause is proved.
@@ -39,80 +38,37 @@ var InputSyntax = &Check{
 		"Expecting property name enclosed in double quotes", "Expecting ',' delimiter", "Expecting value", "trailing characters",
 		"Unable to parse tool parameter JSON",
 	},
-	Fix: "Return the error to the model as the tool's result, so that it tries again. Strict or buffered tool input prevents it.",
-	prove: func(p *pass, in *input) bool {
-		if in.Parse != jsonscan.Error {
-			return false
+	Fix:        "Return the error to the model as the tool's result, so that it tries again. Strict or buffered tool input prevents it.",
+	supersedes: supersedes(sameCall, StreamError),
+	onFailure: func(p *pass, call *failedCall) {
+		if call.Parse != jsonscan.Error || p.isExplained(call) {
+			return
 		}
-		at := wtf8.Floor(in.Raw, in.Scanner.Pos())
-		found, size := wtf8.DecodeRune(in.Raw[at:])
-		shown := quote(in.Raw[at : at+size])
-		if found == '`' {
-			shown = "a backtick"
+		if startsAtInnerObject := p.startLost(call.Block) && isTail(call.Raw); startsAtInnerObject {
+			return
 		}
-		place := text("at character %s", phrase.Number(in.UnitsAt(at)+1))
-		headline := text("The input of %s stops being JSON %s.", nameOf(in.Block), place)
-		if mistake := mistakeAt(&in.Scanner, in.Raw, at); mistake != "" {
-			headline = text("The input of %s has %s %s.", nameOf(in.Block), mistake, place)
+		at := wtf8.Floor(call.Raw, call.Scanner.Pos())
+		what := "stops being JSON"
+		if mistake := mistakeAt(&call.Scanner, call.Raw, at); mistake != "" {
+			what = "has " + mistake
 		}
-		detail := text("The parser found %s where it expected %s", shown, in.Scanner.Expecting())
-		if state := in.Scanner.State(); state == jsonscan.InString || state == jsonscan.InKey {
-			detail = text("JSON does not allow %s there", shown)
-		}
-		if path := in.Scanner.Path(in.Raw); path != "" {
-			detail += ", at " + phrase.Code(path)
-		}
-		p.reportAt(in.Block, at, headline, detail+": "+around(in.Raw, at)+".").Symptom = jserror.After(&in.Scanner, in.Raw)
-		return true
+		clause := sprintf("the input of %s %s at character %s.", nameOf(call.Block), what, phrase.Number(call.UnitsAt(at)+1))
+		p.reportAt(call.Block, at, clause, syntaxDetail(call, at)).Symptom = call.parseError()
 	},
 }
 
-var (
-	pythonLiteral = regexp.MustCompile(`^(True|False|None)\b`)
-	markupTag     = regexp.MustCompile(`^(</?[\pL_|｜]|\[/?[A-Z_]{4,}\])`)
-	// After a stray quote, the string's real end follows: another quote, then a delimiter.
-	stringGoesOn = regexp.MustCompile(`^[^"]*("[^"]*)*?"\s*([,}\]]|$)`)
-	nextMember   = regexp.MustCompile(`^"[^"]*"\s*:`)
-)
-
-// mistakeAt names the mistake at the offending character, or returns "".
-func mistakeAt(s *jsonscan.Scanner, raw []byte, at int) string {
-	rest, before := raw[at:min(len(raw), at+400)], bytes.TrimRight(raw[:at], " \t\r\n")
-	state, found := s.State(), raw[at]
-	isLetter := found|0x20 >= 'a' && found|0x20 <= 'z' || found >= 0x80 || found == '_'
-	switch {
-	case state == jsonscan.InString || state == jsonscan.InKey:
-		switch {
-		case len(s.OpenEscape(raw)) > 0:
-			return "a bad escape"
-		case found == '\n' || found == '\r':
-			return "a raw newline in a string"
-		}
-		return "a raw control character in a string"
-	case state == jsonscan.WantComma && bytes.HasSuffix(before, []byte(`"`)) && found != ':' && found != ']' && found != '}' && !nextMember.Match(rest) && stringGoesOn.Match(rest):
-		return "an unescaped quote in a string"
-	case bytes.HasPrefix(rest, []byte("```")):
-		return "a Markdown code fence"
-	case markupTag.Match(rest):
-		return "model markup"
-	case state == jsonscan.Done:
-		return "trailing text after its end"
-	case found == '\'' && state <= jsonscan.WantKey:
-		return "single quotes"
-	case (found == '}' || found == ']') && bytes.HasSuffix(before, []byte(",")):
-		return "a trailing comma"
-	case state <= jsonscan.WantFirstItem && pythonLiteral.Match(rest):
-		return "a Python literal"
-	case state == jsonscan.WantComma && nextMember.Match(rest):
-		return "a missing comma"
-	case len(before) == 0 || s.TokenStart() == jsonscan.SkipSpace(raw, 0) && state == jsonscan.InWord:
-		return ""
-	case state <= jsonscan.WantFirstItem && isLetter, state == jsonscan.InWord:
-		return "an unquoted value"
-	case (state == jsonscan.WantFirstKey || state == jsonscan.WantKey) && isLetter && unquotedKey.Match(rest):
-		return "an unquoted key"
+func syntaxDetail(call *failedCall, at int) string {
+	found, size := wtf8.DecodeRune(call.Raw[at:])
+	shown := quote(call.Raw[at : at+size])
+	if found == '`' {
+		shown = "a backtick"
 	}
-	return ""
+	detail := sprintf("The parser found %s where it expected %s", shown, call.Scanner.Expecting())
+	if call.Scanner.State().InQuotes() {
+		detail = sprintf("JSON does not allow %s there", shown)
+	}
+	if path := call.Scanner.Path(call.Raw); path != "" {
+		detail += ", at " + phrase.Code(path)
+	}
+	return detail + ": " + around(call.Raw, at) + "."
 }
-
-var unquotedKey = regexp.MustCompile(`^[\pL\pN_]+\s*:`)

@@ -21,7 +21,7 @@ var InputAsObject = &Check{
 	Fix:       "Serialize the arguments to a string. A client can accept both.",
 	departure: assembly.InputAsObject,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, text("Event %d sends the arguments of %s as a value, not as text.", d.Event, nameOf(d.Block)), "")
+		p.departed(d, sprintf("event %d sends the arguments of %s as a value, not as text.", d.Event, nameOf(d.Block)), "")
 	},
 }
 
@@ -31,9 +31,13 @@ var InputOnlyInFinal = &Check{
 	When:  "There are no fragments; the input is only in the final snapshot.",
 	Cause: "Some models and local servers. A client that reads only deltas gets `\"\"` or `{}`.",
 	Fix:   "Read the `.done` event when no delta came.",
-	onInput: func(p *pass, in *input) {
-		if in.Origin == assembly.FromSnapshot && p.Rules.StreamsInput && in.Kind != event.ServerCall && !p.gapBefore(in.EventOf(0)) && !p.startLost(in.Block) {
-			p.reportAt(in.Block, 0, text("The input of %s comes only in the snapshot of event %d, with no fragments.", nameOf(in.Block), in.EventOf(0)), "")
+	onInput: func(p *pass, call *assembly.Block) {
+		if call.Origin != assembly.FromSnapshot || !p.Rules.StreamsInput || call.Kind == event.ServerCall {
+			return
+		}
+		if snapshot := call.EventOf(0); !p.holeBefore(snapshot) && !p.startLost(call) {
+			clause := sprintf("the input of %s comes only in the snapshot of event %d, with no fragments.", nameOf(call), snapshot)
+			p.reportAt(call, 0, clause, "")
 		}
 	},
 }
@@ -45,9 +49,10 @@ var InputEmpty = &Check{
 	Cause:    "If the tool has parameters: an adapter that drops the chunk holding both name and arguments.",
 	Symptoms: []string{"The required parameter", "Unexpected end of JSON input", "Expecting value: line 1 column 1 (char 0)"},
 	Fix:      "For a tool without parameters, read `\"\"` as `{}`. Otherwise capture upstream of the adapter, to see where the arguments are lost.",
-	onInput: func(p *pass, in *input) {
-		if len(in.Raw) == 0 && in.Kind == event.ClientCall {
-			p.report(in.Settled, text("%s has no argument text, which is right only if the tool takes no parameters.", subject(in.Block)), "It is read as `{}`.").of(in.Block).Symptom = jserror.Of(nil)
+	onInput: func(p *pass, call *assembly.Block) {
+		if len(call.Raw) == 0 && call.Kind == event.ClientCall {
+			clause := sprintf("%s has no argument text, which is right only if the tool takes no parameters.", nameOf(call))
+			p.reportOn(call, call.Settled, clause, "It is read as `{}`.").Symptom = jserror.Of(nil)
 		}
 	},
 }
@@ -58,9 +63,9 @@ var InputInStart = &Check{
 	When:  "The input came whole in the start event.",
 	Cause: "A call made from code execution, or a relay that makes a stream from a whole response. A client that reads only deltas gets `{}`.",
 	Fix:   "Clients should use the start's input when no text follows. A relay should send it as one delta.",
-	onInput: func(p *pass, in *input) {
-		if in.Origin == assembly.FromStart {
-			p.report(in.Opened, text("The input of %s came whole in its start event.", nameOf(in.Block)), "").of(in.Block)
+	onInput: func(p *pass, call *assembly.Block) {
+		if call.Origin == assembly.FromStart {
+			p.reportOn(call, call.Opened, sprintf("the input of %s came whole in its start event.", nameOf(call)), "")
 		}
 	},
 }
@@ -71,14 +76,14 @@ var DuplicateKey = &Check{
 	When:  "One object has a key twice. Most parsers keep the last value, silently.",
 	Cause: "A server's parser for XML-style calls, or the model.",
 	Fix:   "Reject the call, and return the error to the model.",
-	onInput: func(p *pass, in *input) {
-		for value := range in.root.All() {
+	onInput: func(p *pass, call *assembly.Block) {
+		for value := range call.Root.All() {
 			if value.Kind() != jsonscan.Object {
 				continue
 			}
 			if key := repeatedKey(value); key.Exists() {
 				start, _ := key.Span()
-				p.reportAt(in.Block, start, text("The input of %s has the key %s twice.", nameOf(in.Block), quote(key.Text())), "")
+				p.reportAt(call, start, sprintf("the input of %s has the key %s twice.", nameOf(call), quote(key.Text())), "")
 				return
 			}
 		}
@@ -117,9 +122,9 @@ var ReplacementCharacter = &Check{
 	When:  "The input holds U+FFFD, which stands for bytes that could not be decoded.",
 	Cause: "A hop that decodes bytes chunk by chunk, or a capture saved in another encoding than UTF-8.",
 	Fix:   "Use a streaming decoder, such as `TextDecoder` with `stream: true`.",
-	onInput: func(p *pass, in *input) {
-		if at := in.findRune(func(r rune) bool { return r == utf8.RuneError }); at >= 0 {
-			p.reportAt(in.Block, at, text("The input of %s holds U+FFFD, where a character was lost.", nameOf(in.Block)), text("It is in %s.", around(in.Raw, at)))
+	onInput: func(p *pass, call *assembly.Block) {
+		if at := findRune(call, func(r rune) bool { return r == utf8.RuneError }); at >= 0 {
+			p.reportAt(call, at, sprintf("the input of %s holds U+FFFD, where a character was lost.", nameOf(call)), sprintf("It is in %s.", around(call.Raw, at)))
 		}
 	},
 }
@@ -131,25 +136,25 @@ var LoneSurrogate = &Check{
 	Cause:    "Code that slices text by UTF-16 unit, and then handles the pieces alone.",
 	Symptoms: []string{"surrogates not allowed", "no low surrogate in string"},
 	Fix:      "Join the fragments first, or cut only between characters.",
-	onInput: func(p *pass, in *input) {
-		if at := in.findRune(utf16.IsSurrogate); at >= 0 {
-			p.reportAt(in.Block, at, text("The input of %s holds half of a surrogate pair.", nameOf(in.Block)), text("It is in %s.", around(in.Raw, at)))
+	onInput: func(p *pass, call *assembly.Block) {
+		if at := findRune(call, utf16.IsSurrogate); at >= 0 {
+			p.reportAt(call, at, sprintf("the input of %s holds half of a surrogate pair.", nameOf(call)), sprintf("It is in %s.", around(call.Raw, at)))
 		}
 	},
 }
 
 // findRune returns the offset of a character, written out or escaped, or -1.
-func (in *input) findRune(match func(rune) bool) int {
-	parsed := in.root.Exists()
-	if !in.Odd && !(parsed && in.doc.HasOddEscapes()) {
+func findRune(call *assembly.Block, match func(rune) bool) int {
+	if !call.Suspect {
 		return -1
 	}
-	for at := 0; at < len(in.Raw); {
-		r, size := rune(in.Raw[at]), 1
-		if r == '\\' && parsed {
-			r, size = jsonscan.DecodeEscape(in.Raw[at:])
-		} else if r >= utf8.RuneSelf {
-			r, size = wtf8.DecodeRune(in.Raw[at:])
+	for at := 0; at < len(call.Raw); {
+		r, size := rune(call.Raw[at]), 1
+		switch {
+		case r == '\\' && call.Root.Exists(): // free text has no escapes
+			r, size = jsonscan.DecodeEscape(call.Raw[at:])
+		case r >= utf8.RuneSelf:
+			r, size = wtf8.DecodeRune(call.Raw[at:])
 		}
 		if r >= utf8.RuneSelf && match(r) {
 			return at
@@ -168,17 +173,21 @@ var NumberUnsafe = &Check{
 	When:  "The input holds an integer that JavaScript would round.",
 	Cause: "`JSON.parse` in the client. The tool then gets a neighbouring id.",
 	Fix:   "Declare ids as strings in the tool's schema.",
-	onInput: func(p *pass, in *input) {
-		for value := range in.root.All() {
-			if value.Kind() != jsonscan.Number || len(value.Raw()) < len(maxSafeInteger) {
-				continue
-			}
-			digits := bytes.TrimPrefix(value.Raw(), []byte("-"))
-			if !bytes.ContainsAny(digits, ".eE") && (len(digits) > len(maxSafeInteger) || len(digits) == len(maxSafeInteger) && string(digits) > maxSafeInteger) {
+	onInput: func(p *pass, call *assembly.Block) {
+		for value := range call.Root.All() {
+			if value.Kind() == jsonscan.Number && isUnsafeInteger(value.Raw()) {
 				start, _ := value.Span()
-				p.reportAt(in.Block, start, text("The integer %s is too large for JavaScript to hold exactly.", quote(value.Raw())), "")
+				p.reportAt(call, start, sprintf("the integer %s is too large for JavaScript to hold exactly.", quote(value.Raw())), "")
 				return
 			}
 		}
 	},
+}
+
+func isUnsafeInteger(number []byte) bool {
+	digits := bytes.TrimPrefix(number, []byte("-"))
+	if len(digits) < len(maxSafeInteger) || bytes.ContainsAny(digits, ".eE") {
+		return false
+	}
+	return len(digits) > len(maxSafeInteger) || string(digits) > maxSafeInteger
 }

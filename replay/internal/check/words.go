@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -10,13 +9,21 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-var text = fmt.Sprintf
+var sprintf = fmt.Sprintf
 
-func quote[T ~string | ~[]byte](value T) string { return phrase.Code(wtf8.Head(value, 80)) }
+// How many bytes of capture text a finding quotes.
+const (
+	shownText    = 80
+	shownMessage = 400
+	shownBefore  = 24
+	shownAfter   = 16
+)
+
+func quote[T ~string | ~[]byte](value T) string { return phrase.Quote(value, shownText) }
 
 // around quotes the text near an offset.
 func around(raw []byte, offset int) string {
-	return phrase.Code(wtf8.Tail(raw[:offset], 24) + wtf8.Head(raw[offset:], 16))
+	return phrase.Code(wtf8.Tail(raw[:offset], shownBefore) + wtf8.Head(raw[offset:], shownAfter))
 }
 
 // nameOf names a block in mid-sentence.
@@ -25,19 +32,19 @@ func nameOf(b *assembly.Block) string {
 	case b.Kind.IsCall() && b.Name != "":
 		return quote(b.Name)
 	case b.Kind.IsCall():
-		return text("call %d", b.Call+1)
+		return sprintf("call %d", b.Call+1)
 	}
-	kind := [...]string{event.OtherBlock: "block", event.TextBlock: "text block", event.ThinkingBlock: "thinking block"}[b.Kind]
+	kind := "block"
+	switch b.Kind {
+	case event.TextBlock:
+		kind = "text block"
+	case event.ThinkingBlock:
+		kind = "thinking block"
+	}
 	if b.Indexed {
-		return text("%s %d", kind, b.Index)
+		return sprintf("%s %d", kind, b.Index)
 	}
 	return "the " + kind
-}
-
-// subject names a block at the start of a sentence.
-func subject(b *assembly.Block) string {
-	name := nameOf(b)
-	return strings.ToUpper(name[:1]) + name[1:]
 }
 
 func characters(b *assembly.Block) string { return phrase.Count(b.Length(), "character") }

@@ -26,58 +26,34 @@ type sdkBlock struct {
 // maxStops keeps time linear where a block is stopped after every fragment.
 const maxStops = 16
 
+// messageStream is the state of the SDK's MessageStream.
+type messageStream struct {
+	content          []*sdkBlock
+	started, stopped bool
+}
+
 // anthropic follows MessageStream with no listeners.
 func anthropic(m *assembly.Message) Outcome {
-	var content []*sdkBlock
+	var stream messageStream
 	var doc jsonscan.Doc
-	started, stopped, bad := false, false, badFrame(m, false)
-	for n := 1; n <= len(m.Records) && n != bad; n++ {
-		e := dialect.Unwrap(doc.Parse(m.Payload(n)))
-		var block *sdkBlock
-		if index, ok := e.Get("index").Int(); ok && index >= 0 && index < len(content) {
-			block = content[index]
-		}
-		switch kind := e.Get("type").Str(); {
-		case kind == "error":
-			return thrown(n, cmp.Or(e.Get("error").Get("message").Str(), string(e.Raw())))
-		case kind == "message_start" && started:
-			return thrown(n, secondStart)
-		case kind == "message_start":
-			started = true
-			for whole := range e.Get("message").Get("content").Items() {
-				content = append(content, newBlock(whole))
-			}
-		case !started:
-		case kind == "content_block_start":
-			content = append(content, newBlock(e.Get("content_block")))
-		case kind == "content_block_delta" && len(content) == 0:
-			return thrown(n, undefinedType)
-		case kind == "content_block_delta" && block != nil && e.Get("delta").Get("type").Is("input_json_delta") && block.assembled():
-			block.buffer, block.buffered = appendAsString(block.buffer, e.Get("delta").Get("partial_json")), true
-		case kind == "content_block_stop" && block != nil && block.stops < maxStops:
-			block.stops++
-			if problem := block.call().Error; problem != "" {
-				return thrown(n, problem)
-			}
-		case kind == "message_delta" && !e.Get("usage").Set():
-			return thrown(n, "Cannot read properties of undefined (reading 'output_tokens')")
-		case kind == "message_stop":
-			stopped = true
+	last, bad := len(m.Records), badFrame(m, false)
+	for n := 1; n <= last && n != bad; n++ {
+		if problem := stream.add(dialect.Unwrap(doc.Parse(m.Payload(n)))); problem != "" {
+			return thrown(n, problem)
 		}
 	}
-	last := len(m.Records)
 	switch {
 	case bad > 0:
 		return thrown(min(bad, last), "SyntaxError")
-	case m.Restarted && started:
+	case m.Restarted && stream.started:
 		return thrown(last, secondStart)
-	case !started:
+	case !stream.started:
 		return thrown(last, "request ended without sending any chunks")
-	case !stopped:
-		return thrown(last, "stream ended without producing a Message with role=assistant")
+	case !stream.stopped:
+		return thrown(last, m.Rules.WithoutEnd)
 	}
 	var o Outcome
-	for _, b := range content {
+	for _, b := range stream.content {
 		if b.assembled() || b.kind == "mcp_tool_use" {
 			o.Calls = append(o.Calls, b.call())
 		}
@@ -85,8 +61,50 @@ func anthropic(m *assembly.Message) Outcome {
 	return o
 }
 
+// add returns what the SDK throws at an event, or "".
+func (s *messageStream) add(e jsonscan.Value) (problem string) {
+	switch kind := e.Get("type").Str(); {
+	case kind == "error":
+		return cmp.Or(e.Get("error").Get("message").Str(), string(e.Raw()))
+	case kind == "message_start" && s.started:
+		return secondStart
+	case kind == "message_start":
+		s.started = true
+		for whole := range e.Get("message").Get("content").Items() {
+			s.content = append(s.content, newBlock(whole))
+		}
+	case !s.started:
+	case kind == "content_block_start":
+		s.content = append(s.content, newBlock(e.Get("content_block")))
+	case kind == "content_block_delta" && len(s.content) == 0:
+		return undefinedType
+	case kind == "content_block_delta":
+		if b, delta := s.blockOf(e), e.Get("delta"); b != nil && b.assembled() && delta.Get("type").Is("input_json_delta") {
+			b.buffer, b.buffered = appendAsString(b.buffer, delta.Get("partial_json")), true
+		}
+	case kind == "content_block_stop":
+		if b := s.blockOf(e); b != nil && b.stops < maxStops {
+			b.stops++
+			return b.call().Error
+		}
+	case kind == "message_delta" && !e.Get("usage").Set():
+		return "Cannot read properties of undefined (reading 'output_tokens')"
+	case kind == "message_stop":
+		s.stopped = true
+	}
+	return ""
+}
+
+func (s *messageStream) blockOf(e jsonscan.Value) *sdkBlock {
+	if index, isInteger := e.Get("index").Int(); isInteger && index >= 0 && index < len(s.content) {
+		return s.content[index]
+	}
+	return nil
+}
+
 func newBlock(v jsonscan.Value) *sdkBlock {
-	return &sdkBlock{Call: Call{ID: v.Get("id").Str(), Name: v.Get("name").Str(), Text: slices.Clone(v.Get("input").Raw())}, kind: v.Get("type").Str()}
+	call := Call{ID: v.Get("id").Str(), Name: v.Get("name").Str(), Text: slices.Clone(v.Get("input").Raw())}
+	return &sdkBlock{Call: call, kind: v.Get("type").Str()}
 }
 
 // assembled is false for mcp_tool_use, which only the beta class assembles.

@@ -50,25 +50,34 @@ type Call struct {
 	Error string    `json:"error,omitempty"` // thrown when the input is read or parsed
 }
 
-// Outcomes returns nothing for a dialect without a model here, or for a
-// capture that no client would have received in this form.
+// model is an official SDK's way through a message.
+type model struct {
+	name           string
+	run            func(*assembly.Message) Outcome
+	followsRestart bool // what it does at a restart is known
+}
+
+var models = map[*event.Rules]model{
+	&dialect.Anthropic.Rules: {name: AnthropicSDK + ", finalMessage()", run: anthropic, followsRestart: true},
+	&dialect.Chat.Rules:      {name: OpenAISDK + ", finalChatCompletion()", run: openAI},
+}
+
+// IsModelled reports a message in a dialect whose SDK has a model here.
+func IsModelled(m *assembly.Message) bool { return models[m.Rules].run != nil }
+
+// Outcomes returns nothing for a dialect without a model, or for a capture that
+// no client would have received in this form.
 func Outcomes(m *assembly.Message) []Outcome {
-	lacksEvents := slices.ContainsFunc(m.Gaps, func(g assembly.Gap) bool { return g.Kind == assembly.Elided || g.Kind == assembly.Shallow })
-	var sdk Outcome
-	switch {
-	case m.Excerpt || m.Mixed || lacksEvents:
-		return nil
-	case m.Rules == &dialect.Anthropic.Rules:
-		sdk = anthropic(m)
-		sdk.Client = AnthropicSDK + ", finalMessage()"
-	case m.Rules == &dialect.Chat.Rules && !m.Restarted:
-		sdk = openAI(m)
-		sdk.Client = OpenAISDK + ", finalChatCompletion()"
-	default:
+	model := models[m.Rules]
+	isAbridged := m.InnerParts || slices.ContainsFunc(m.Holes, func(h assembly.Hole) bool { return h.Kind.IsElision() })
+	if model.run == nil || isAbridged || m.Mixed || m.Restarted && !model.followsRestart {
 		return nil
 	}
+	sdk := model.run(m)
+	sdk.Client = model.name
 	sdk.judge(m)
-	calls := slices.DeleteFunc(slices.Clone(m.Calls), func(b *assembly.Block) bool { return b.Kind == event.FreeTextCall })
+	isFreeText := func(b *assembly.Block) bool { return b.Kind == event.FreeTextCall }
+	calls := slices.DeleteFunc(slices.Clone(m.Calls), isFreeText)
 	if len(calls) == 0 {
 		return []Outcome{sdk}
 	}
@@ -79,7 +88,9 @@ func thrown(event int, message string) Outcome {
 	return Outcome{Result: Throws, Event: event, Error: message}
 }
 
-func quote[T ~string | ~[]byte](text T) string { return phrase.Code(wtf8.Head(text, 160)) }
+const shownText = 160
+
+func quote[T ~string | ~[]byte](text T) string { return phrase.Quote(text, shownText) }
 
 // judge compares what the SDK returns with what was sent.
 func (o *Outcome) judge(m *assembly.Message) {
@@ -87,35 +98,45 @@ func (o *Outcome) judge(m *assembly.Message) {
 		o.Summary = fmt.Sprintf("Throws at event %d: %s", o.Event, quote(o.Error))
 		return
 	}
-	o.Result = Silent
 	if len(o.Calls) != len(m.Calls) {
-		o.Summary = fmt.Sprintf("Returns %s where %s sent, with no error.", phrase.Count(len(o.Calls), "call"), were(len(m.Calls)))
+		o.Result = Silent
+		o.Summary = fmt.Sprintf("Returns %s where %s sent, with no error.",
+			phrase.Count(len(o.Calls), "call"), were(len(m.Calls)))
 		return
 	}
 	for i, got := range o.Calls {
-		sent := m.Calls[i]
-		switch {
-		case got.Error != "":
-			o.Result, o.Summary = Throws, fmt.Sprintf("Returns, but parsing the input of %s then throws %s", quote(got.Name), quote(got.Error))
-		case sent.Kind == event.FreeTextCall:
-			continue
-		case sent.Input() == nil && sent.State != assembly.Complete:
-			o.Summary = fmt.Sprintf("Returns %s with no error, although the input of %s is not whole. That object is the SDK's repair; the model never sent it.", quote(got.Text), quote(got.Name))
-		case !jsonscan.SameValue(got.Text, sent.Input()):
-			o.Summary = fmt.Sprintf("Returns %s for %s with no error, where %s was sent.", quote(got.Text), quote(got.Name), quote(sent.Input()))
-		case got.Name != sent.Name:
-			o.Summary = fmt.Sprintf("Returns the name %s with no error, where %s was sent.", quote(got.Name), quote(sent.Name))
-		case got.ID != sent.ID && sent.ID != "":
-			o.Summary = fmt.Sprintf("Returns the id %s with no error, where the call opened with %s.", quote(got.ID), quote(sent.ID))
-		default:
-			continue
+		if got.Error != "" {
+			o.Result = Throws
+			o.Summary = fmt.Sprintf("Returns, but parsing the input of %s then throws %s", quote(got.Name), quote(got.Error))
+			return
 		}
-		return
+		if difference := silentDifference(got, m.Calls[i]); difference != "" {
+			o.Result, o.Summary = Silent, difference
+			return
+		}
 	}
 	o.Result, o.Summary = Same, "Returns the calls as they were sent."
 	if len(o.Calls) == 0 {
 		o.Summary = "Returns a message with no call."
 	}
+}
+
+func silentDifference(got Call, sent *assembly.Block) string {
+	switch {
+	case sent.Kind == event.FreeTextCall:
+		return ""
+	case sent.Input() == nil:
+		return fmt.Sprintf("Returns %s with no error, although the input of %s is not whole. "+
+			"That object is the SDK's repair; the model never sent it.", quote(got.Text), quote(got.Name))
+	case !jsonscan.SameValue(got.Text, sent.Input()):
+		return fmt.Sprintf("Returns %s for %s with no error, where %s was sent.",
+			quote(got.Text), quote(got.Name), quote(sent.Input()))
+	case got.Name != sent.Name:
+		return fmt.Sprintf("Returns the name %s with no error, where %s was sent.", quote(got.Name), quote(sent.Name))
+	case got.ID != sent.ID && sent.ID != "":
+		return fmt.Sprintf("Returns the id %s with no error, where the call opened with %s.", quote(got.ID), quote(sent.ID))
+	}
+	return ""
 }
 
 func were(n int) string {
@@ -127,18 +148,22 @@ func were(n int) string {
 
 // badFrame returns the first event at or before which a frame was not JSON, or 0.
 func badFrame(m *assembly.Message, cutCounts bool) int {
-	first := len(m.Records) + 2
-	for _, gap := range m.Gaps {
-		if gap.Kind == assembly.Unreadable || gap.Kind == assembly.Cut && cutCounts {
-			first = min(first, gap.After+1)
+	var events []int
+	for _, hole := range m.Holes {
+		if hole.Kind == assembly.Unreadable || hole.Kind == assembly.Cut && cutCounts {
+			events = append(events, hole.After+1)
 		}
 	}
 	for _, d := range m.Departures {
-		if d.Kind == assembly.FrameSplit {
-			first = min(first, d.Event)
-		} else if d.Kind == assembly.FramesGlued {
-			first = min(first, max(1, d.Event-1))
+		switch d.Kind {
+		case assembly.FrameSplit:
+			events = append(events, d.Event)
+		case assembly.FramesGlued: // it spoils the frame that it is glued to
+			events = append(events, max(1, d.Event-1))
 		}
 	}
-	return first % (len(m.Records) + 2)
+	if events == nil {
+		return 0
+	}
+	return slices.Min(events)
 }

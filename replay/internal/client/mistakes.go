@@ -11,7 +11,8 @@ import (
 )
 
 func eachFragment(calls []*assembly.Block) Outcome {
-	o := Outcome{Client: "Code that parses each fragment", Result: Same, Summary: "Works here, by luck: every fragment is JSON on its own."}
+	o := Outcome{Client: "Code that parses each fragment", Result: Same}
+	o.Summary = "Works here, by luck: every fragment is JSON on its own."
 	for _, call := range calls {
 		for i, piece := range call.Pieces {
 			if o.Event > 0 && int(piece.Event) >= o.Event {
@@ -23,7 +24,8 @@ func eachFragment(calls []*assembly.Block) Outcome {
 			}
 		}
 	}
-	if o.Result == Same && slices.ContainsFunc(calls, func(b *assembly.Block) bool { return len(b.Raw) > 0 && b.Input() == nil }) {
+	isBroken := func(b *assembly.Block) bool { return len(b.Raw) > 0 && b.Input() == nil }
+	if o.Result == Same && slices.ContainsFunc(calls, isBroken) {
 		o.Result, o.Summary = Silent, "Gets several values for one call, with no error."
 	}
 	return o
@@ -45,25 +47,27 @@ func oneBuffer(calls []*assembly.Block) Outcome {
 	for _, f := range fragments {
 		buffer = append(buffer, f.text...)
 	}
-	o := Outcome{Client: "Code with one buffer for all calls", Error: jserror.Of(buffer)}
-	switch {
-	case o.Error != "":
-		o.Result, o.Summary = Throws, "Throws at the end: "+quote(o.Error)
-	case len(calls) > 1:
-		o.Result, o.Summary = Silent, fmt.Sprintf("Gets one input for %s, with no error.", phrase.Count(len(calls), "call"))
-	default:
-		o.Result, o.Summary = Same, "Works here, since there is only one call."
-	}
-	return o
+	withSeveral := fmt.Sprintf("Gets one input for %s, with no error.", phrase.Count(len(calls), "call"))
+	return parsesOneText("Code with one buffer for all calls", buffer, len(calls), withSeveral)
 }
 
 func firstOnly(calls []*assembly.Block) Outcome {
-	o := Outcome{Client: "Code that reads only the first call", Error: jserror.Of(calls[0].Raw)}
+	withSeveral := ""
+	if len(calls) > 1 {
+		withSeveral = fmt.Sprintf("Misses %s, starting with %s, with no error.",
+			phrase.Count(len(calls)-1, "call"), quote(calls[1].Name))
+	}
+	return parsesOneText("Code that reads only the first call", calls[0].Raw, len(calls), withSeveral)
+}
+
+// parsesOneText is the outcome for code that expects one call.
+func parsesOneText(client string, text []byte, calls int, withSeveral string) Outcome {
+	o := Outcome{Client: client, Error: jserror.Of(text)}
 	switch {
 	case o.Error != "":
 		o.Result, o.Summary = Throws, "Throws at the end: "+quote(o.Error)
-	case len(calls) > 1:
-		o.Result, o.Summary = Silent, fmt.Sprintf("Misses %s, starting with %s, with no error.", phrase.Count(len(calls)-1, "call"), quote(calls[1].Name))
+	case calls > 1:
+		o.Result, o.Summary = Silent, withSeveral
 	default:
 		o.Result, o.Summary = Same, "Works here, since there is only one call."
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
 
+// maxIndex is the highest that the SDK takes.
 const maxIndex = 127
 
 // sdkChoice is a choice as ChatCompletionStream holds it.
@@ -30,17 +31,14 @@ type sdkCall struct {
 func openAI(m *assembly.Message) Outcome {
 	var choice sdkChoice
 	var doc jsonscan.Doc
-	last := len(m.Records)
-	if m.End.Event > 0 {
-		last = m.End.Event
-	}
+	last := cmp.Or(m.End.Event, len(m.Records)) // it stops reading at [DONE]
 	bad := badFrame(m, true)
 	for n := 1; n <= last && n != bad && n != m.End.Event; n++ {
 		if problem := choice.addChunk(doc.Parse(m.Payload(n)), m.Choice); problem != "" {
 			return thrown(n, problem)
 		}
 	}
-	if bad > 0 && (m.End.Event == 0 || bad <= last) {
+	if bad > 0 && (!m.End.Came() || bad <= last) {
 		return thrown(min(bad, last), "Error reading response: malformed server-sent event JSON.")
 	}
 	calls, problem := choice.finish(m.Choice)
@@ -65,28 +63,44 @@ func (c *sdkChoice) addChunk(chunk jsonscan.Value, own int) (problem string) {
 		if index != own {
 			continue
 		}
-		delta := choice.Get("delta")
-		c.seen, c.finished, c.role = true, c.finished || !choice.Get("finish_reason").Empty(), c.role || !delta.Get("role").Empty()
-		if delta.Set() {
-			c.audioDone = delta.Get("audio").Get("expires_at").Set() && !delta.Get("content").Set() && !delta.Get("role").Set() && !delta.Get("tool_calls").Set()
-		}
-		if legacy := delta.Get("function_call"); legacy.Set() {
-			c.legacy = cmp.Or(c.legacy, &sdkCall{})
-			c.legacy.merge(legacy.Get("name"), legacy.Get("arguments"))
-		}
-		for entry := range delta.Get("tool_calls").Items() {
-			if problem := c.addEntry(entry); problem != "" {
-				return problem
-			}
+		if problem := c.addChoice(choice); problem != "" {
+			return problem
 		}
 	}
 	return ""
 }
 
+func (c *sdkChoice) addChoice(choice jsonscan.Value) (problem string) {
+	delta := choice.Get("delta")
+	c.seen = true
+	c.finished = c.finished || !choice.Get("finish_reason").Empty()
+	c.role = c.role || !delta.Get("role").Empty()
+	if delta.Set() {
+		c.audioDone = endsAudio(delta)
+	}
+	if legacy := delta.Get("function_call"); legacy.Set() {
+		c.legacy = cmp.Or(c.legacy, &sdkCall{})
+		c.legacy.merge(legacy.Get("name"), legacy.Get("arguments"))
+	}
+	for entry := range delta.Get("tool_calls").Items() {
+		if problem := c.addEntry(entry); problem != "" {
+			return problem
+		}
+	}
+	return ""
+}
+
+// endsAudio reports the last delta of an audio answer, which needs no finish reason.
+func endsAudio(delta jsonscan.Value) bool {
+	hasMore := delta.Get("content").Set() || delta.Get("role").Set() || delta.Get("tool_calls").Set()
+	return delta.Get("audio").Get("expires_at").Set() && !hasMore
+}
+
 func slot(holder jsonscan.Value, what string) (index int, problem string) {
 	index, ok := holder.Get("index").Int()
 	if !ok || index < 0 || index > maxIndex {
-		return 0, fmt.Sprintf("Chat completion stream contains an invalid %s index: %s", what, appendAsString(nil, holder.Get("index")))
+		return 0, fmt.Sprintf("Chat completion stream contains an invalid %s index: %s",
+			what, appendAsString(nil, holder.Get("index")))
 	}
 	return index, ""
 }
@@ -115,7 +129,8 @@ func (c *sdkChoice) addEntry(entry jsonscan.Value) (problem string) {
 }
 
 func (c *sdkCall) merge(name, text jsonscan.Value) {
-	if c.Name = cmp.Or(name.Str(), c.Name); text.Set() {
+	c.Name = cmp.Or(name.Str(), c.Name)
+	if text.Set() {
 		c.Text, c.hasText = appendAsString(c.Text, text), true
 	}
 }

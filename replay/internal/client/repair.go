@@ -2,10 +2,11 @@ package client
 
 import (
 	"bytes"
-	"strings"
+	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jserror"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
 
 // lexeme is a token as the Anthropic SDK's partial parser sees it.
@@ -28,56 +29,60 @@ func partialParse(buffer []byte) (json []byte, problem string) {
 	if !ok {
 		return nil, jserror.Of(buffer)
 	}
-	for len(lexemes) > 0 {
-		last := lexemes[len(lexemes)-1]
-		if last.text[0] != ':' && last.text[0] != ',' && !last.isKey && !last.spoiled {
-			break
-		}
-		if lexemes = lexemes[:len(lexemes)-1]; last.text[0] == ',' {
-			break
-		}
-	}
+	lexemes = withoutOpenTail(lexemes)
 	for _, l := range lexemes {
 		json = append(append(json, l.text...), ' ')
 	}
-	for i := len(closers) - 1; i >= 0; i-- {
-		json = append(json, closers[i], ' ')
+	for _, closer := range slices.Backward(closers) {
+		json = append(json, closer, ' ')
 	}
 	json = bytes.TrimSuffix(json, []byte(" "))
-	if problem = jserror.Of(json); problem != "" {
+	if problem := jserror.Of(json); problem != "" {
 		return nil, problem
 	}
 	return jsonscan.Parse(json).Compact(nil), ""
 }
 
+// withoutOpenTail drops a last member that has no whole value yet, and the comma before it.
+func withoutOpenTail(lexemes []lexeme) []lexeme {
+	for end := len(lexemes); end > 0; end-- {
+		switch last := lexemes[end-1]; {
+		case last.text[0] == ',':
+			return lexemes[:end-1]
+		case last.text[0] != ':' && !last.isKey && !last.spoiled:
+			return lexemes[:end]
+		}
+	}
+	return nil
+}
+
+var closerOf = map[byte]byte{'{': '}', '[': ']'}
+
 // lex fails on anything that no JSON could go on from.
 func lex(text []byte) (lexemes []lexeme, closers []byte, ok bool) {
 	for at := jsonscan.SkipSpace(text, 0); at < len(text); at = jsonscan.SkipSpace(text, at) {
 		var l lexeme
-		end := at + 1
+		end, innermost := at+1, scan.At(closers, len(closers)-1)
 		switch c := text[at]; {
 		case c == '{' || c == '[':
-			closers = append(closers, c+2)
+			closers = append(closers, closerOf[c])
 		case c == '}' || c == ']':
-			if len(closers) == 0 || closers[len(closers)-1] != c {
+			if c != innermost {
 				return nil, nil, false
 			}
 			closers = closers[:len(closers)-1]
 		case c == ':' || c == ',':
 		case c == '"':
-			if end = stringEnd(text, at); end < 0 {
+			end = stringEnd(text, at)
+			if end < 0 {
 				return lexemes, closers, true
 			}
-			l.isKey = bytes.HasSuffix(closers, []byte("}")) && strings.IndexByte("{,", lexemes[len(lexemes)-1].text[0]) >= 0
-		case strings.IndexByte("0123456789-.", c) >= 0:
-			for end < len(text) && (strings.IndexByte("0123456789.eE", text[end]) >= 0 || (text[end] == '+' || text[end] == '-') && text[end-1]|0x20 == 'e') {
-				end++
-			}
+			l.isKey = innermost == '}' && scan.IsOneOf(lexemes[len(lexemes)-1].text[0], "{,")
+		case scan.IsDigit(c) || c == '-' || c == '.':
+			end = numberEnd(text, end)
 			l.spoiled = end == len(text) || !jsonscan.Parse(text[at:end]).Exists()
 		default:
-			for end < len(text) && text[end]|0x20-'a' < 26 {
-				end++
-			}
+			end = scan.While(text, end, scan.IsLetter)
 			var word jsonscan.Scanner
 			if status := word.Feed(text[at:end]); status != jsonscan.Complete {
 				return lexemes, closers, status == jsonscan.Prefix && jsonscan.SkipSpace(text, end) == len(text)
@@ -87,6 +92,16 @@ func lex(text []byte) (lexemes []lexeme, closers []byte, ok bool) {
 		lexemes = append(lexemes, l)
 	}
 	return lexemes, closers, true
+}
+
+func numberEnd(text []byte, end int) int {
+	for ; end < len(text); end++ {
+		isExponentSign := scan.IsOneOf(text[end], "+-") && scan.Lower(text[end-1]) == 'e'
+		if !scan.IsOneOf(text[end], "0123456789.eE") && !isExponentSign {
+			break
+		}
+	}
+	return end
 }
 
 func stringEnd(text []byte, quote int) int {

@@ -21,38 +21,49 @@ func textDifference(a, b *call) Item {
 		x.start, x.end = first.Span()
 		y.start, y.end = second.Span()
 	}
+	x, y = withoutSharedEnds(a.Raw, b.Raw, x, y)
+
+	const shown = 60
+	was, is := a.Raw[x.start:x.end], b.Raw[y.start:y.end]
+	item := Item{A: a.at(a.EventOf(x.start)), B: b.at(b.EventOf(y.start))}
+	var what string
+	switch {
+	case len(is) == 0:
+		item.Kind = "text-lost"
+		what = fmt.Sprintf("B lost %s: %s", phrase.Count(wtf8.Units(was), "character"), phrase.Quote(was, shown))
+	case len(was) > 0:
+		item.Kind = "text-changed"
+		what = fmt.Sprintf("A has %s where B has %s", phrase.Quote(was, shown), phrase.Quote(is, shown))
+	case bytes.HasSuffix(b.Raw[:y.start], is), bytes.HasPrefix(b.Raw[y.end:], is), jsonscan.SameValue(is, a.Raw):
+		item.Kind = "text-doubled"
+		what = fmt.Sprintf("B has %s twice", phrase.Quote(is, shown))
+	default:
+		item.Kind = "text-added"
+		what = "B adds " + phrase.Quote(is, shown)
+	}
+	character := wtf8.Units(a.Raw[:x.start]) + 1
+	item.Text = fmt.Sprintf("In %s, at character %s, %s.", a.title(), phrase.Number(character), what)
+	return item
+}
+
+// withoutSharedEnds takes off the characters that two stretches start and end with.
+func withoutSharedEnds(a, b []byte, x, y stretch) (stretch, stretch) {
 	for x.start < x.end && y.start < y.end {
-		r, size := wtf8.DecodeRune(a.Raw[x.start:x.end])
-		other, otherSize := wtf8.DecodeRune(b.Raw[y.start:y.end])
+		r, size := wtf8.DecodeRune(a[x.start:x.end])
+		other, otherSize := wtf8.DecodeRune(b[y.start:y.end])
 		if r != other {
 			break
 		}
 		x.start, y.start = x.start+size, y.start+otherSize
 	}
 	for x.end > x.start && y.end > y.start {
-		last, otherLast := wtf8.Floor(a.Raw, x.end-1), wtf8.Floor(b.Raw, y.end-1)
-		if !bytes.Equal(a.Raw[last:x.end], b.Raw[otherLast:y.end]) {
+		last, otherLast := wtf8.Floor(a, x.end-1), wtf8.Floor(b, y.end-1)
+		if !bytes.Equal(a[last:x.end], b[otherLast:y.end]) {
 			break
 		}
 		x.end, y.end = max(last, x.start), max(otherLast, y.start)
 	}
-
-	was, is := a.Raw[x.start:x.end], b.Raw[y.start:y.end]
-	quote := func(text []byte) string { return phrase.Code(wtf8.Head(text, 60)) }
-	item := Item{A: a.at(a.EventOf(x.start)), B: b.at(b.EventOf(y.start))}
-	what := ""
-	switch {
-	case len(is) == 0:
-		item.Kind, what = "text-lost", fmt.Sprintf("B lost %s: %s", phrase.Count(wtf8.Units(was), "character"), quote(was))
-	case len(was) == 0 && (bytes.HasSuffix(b.Raw[:y.start], is) || bytes.HasPrefix(b.Raw[y.end:], is) || jsonscan.SameValue(is, a.Raw)):
-		item.Kind, what = "text-doubled", fmt.Sprintf("B has %s twice", quote(is))
-	case len(was) == 0:
-		item.Kind, what = "text-added", fmt.Sprintf("B adds %s", quote(is))
-	default:
-		item.Kind, what = "text-changed", fmt.Sprintf("A has %s where B has %s", quote(was), quote(is))
-	}
-	item.Text = fmt.Sprintf("In %s, at character %s, %s.", a.title(), phrase.Number(wtf8.Units(a.Raw[:x.start])+1), what)
-	return item
+	return x, y
 }
 
 // narrow descends to the smallest pair of values that holds the first difference.

@@ -13,39 +13,50 @@ var AGUI = &Dialect{
 		Start: "RUN_STARTED", BlockStop: "TOOL_CALL_END", TextStop: "…_MESSAGE_END", End: "RUN_FINISHED",
 		NeedsID: true, RunsTools: true,
 	},
-	recognises: func(payload value, current bool, _ Context) bool {
+	recognises: func(payload value, c Context) bool {
 		kind := aguiEvents.of(payload.Get("type"))
-		return kind != "" && (current || strings.Contains(kind, "_"))
+		couldBeAnyones := kind == "RAW" || kind == "CUSTOM"
+		return kind != "" && (c.Continues || !couldBeAnyones)
 	},
 	translate: translateAGUI,
+	remains:   remainsWith("toolCallId", ""),
+	words:     aguiEventTypes + " success interrupt",
+	fields: fieldRoles{
+		Structure: "toolCallId tool_call_id messageId message_id runId run_id outcome",
+		Data:      "snapshot",
+		Count:     "outputTokens",
+		ToolName:  "toolCallName tool_call_name",
+	},
 }
 
-var aguiEvents = setOf("RUN_STARTED", "RUN_FINISHED", "RUN_ERROR", "STEP_STARTED", "STEP_FINISHED",
-	"TEXT_MESSAGE_START", "TEXT_MESSAGE_CONTENT", "TEXT_MESSAGE_END", "TEXT_MESSAGE_CHUNK",
-	"TOOL_CALL_START", "TOOL_CALL_ARGS", "TOOL_CALL_END", "TOOL_CALL_CHUNK", "TOOL_CALL_RESULT",
-	"REASONING_START", "REASONING_END", "REASONING_ENCRYPTED_VALUE",
-	"REASONING_MESSAGE_START", "REASONING_MESSAGE_CONTENT", "REASONING_MESSAGE_END", "REASONING_MESSAGE_CHUNK",
-	"THINKING_START", "THINKING_END", "THINKING_TEXT_MESSAGE_START", "THINKING_TEXT_MESSAGE_CONTENT", "THINKING_TEXT_MESSAGE_END",
-	"STATE_SNAPSHOT", "STATE_DELTA", "MESSAGES_SNAPSHOT", "ACTIVITY_SNAPSHOT", "ACTIVITY_DELTA",
-	"SUBAGENT_STARTED", "SUBAGENT_FINISHED", "SUBAGENT_ERROR", "RAW", "CUSTOM")
+const aguiEventTypes = `RUN_STARTED RUN_FINISHED RUN_ERROR STEP_STARTED STEP_FINISHED RAW CUSTOM
+	TEXT_MESSAGE_START TEXT_MESSAGE_CONTENT TEXT_MESSAGE_END TEXT_MESSAGE_CHUNK
+	TOOL_CALL_START TOOL_CALL_ARGS TOOL_CALL_END TOOL_CALL_CHUNK TOOL_CALL_RESULT
+	REASONING_START REASONING_END REASONING_ENCRYPTED_VALUE
+	REASONING_MESSAGE_START REASONING_MESSAGE_CONTENT REASONING_MESSAGE_END REASONING_MESSAGE_CHUNK
+	THINKING_START THINKING_END THINKING_TEXT_MESSAGE_START THINKING_TEXT_MESSAGE_CONTENT THINKING_TEXT_MESSAGE_END
+	STATE_SNAPSHOT STATE_DELTA MESSAGES_SNAPSHOT ACTIVITY_SNAPSHOT ACTIVITY_DELTA
+	SUBAGENT_STARTED SUBAGENT_FINISHED SUBAGENT_ERROR`
+
+var aguiEvents = setOf(aguiEventTypes)
 
 func translateAGUI(payload value, b *event.Batch) {
-	b.Time = payload.Get("timestamp")
-	id, name := either(payload, "toolCallId", "tool_call_id"), either(payload, "toolCallName", "tool_call_name")
+	b.Time = payload.Get("timestamp").Carry()
+	id, name := payload.Either("toolCallId", "tool_call_id"), payload.Either("toolCallName", "tool_call_name")
 	at := event.Address{Key: id.Str()}
 	switch kind := aguiEvents.of(payload.Get("type")); kind {
 	case "RUN_STARTED":
-		b.Response = either(payload, "runId", "run_id").Str()
+		b.Response = payload.Either("runId", "run_id").Str()
 		b.Add(event.Start)
 	case "TOOL_CALL_START":
-		addCall(b, event.BlockStart, at, id, name, value{})
+		addCall(b, event.BlockStart, at, id, name, none)
 	case "TOOL_CALL_ARGS":
-		b.AddAt(event.Fragment, at, event.ClientCall, payload.Get("delta"))
+		addFragment(b, at, payload.Get("delta"))
 	case "TOOL_CALL_CHUNK":
-		e := addCall(b, event.Entry, at, id, name, payload.Get("delta"))
+		e := addCall(b, event.CallDelta, at, id, name, payload.Get("delta"))
 		e.Implicit, e.Word = true, kind
 	case "TOOL_CALL_END":
-		b.AddAt(event.BlockStop, at, event.ClientCall, value{})
+		addCallStop(b, at)
 	case "RUN_FINISHED":
 		if payload.Get("outcome").Get("type").Is("cancelled") {
 			b.Add(event.Cancel)
@@ -56,7 +67,23 @@ func translateAGUI(payload value, b *event.Batch) {
 		e.Word, e.Detail = payload.Get("code").Str(), payload.Get("message").Str()
 	default:
 		if family, phase, isProse := strings.Cut(kind, "_MESSAGE_"); isProse {
-			addProse(b, family != "TEXT", either(payload, "messageId", "message_id").Str(), strings.ToLower(phase), payload.Get("delta"))
+			addAGUIProse(b, family, phase, payload)
 		}
+	}
+}
+
+func addAGUIProse(b *event.Batch, family, phase string, payload value) {
+	block := event.ThinkingBlock
+	if family == "TEXT" {
+		block = event.TextBlock
+	}
+	at := proseAddress(block, payload.Either("messageId", "message_id").Str())
+	switch phase {
+	case "START":
+		addAt(b, event.BlockStart, at, block, none)
+	case "END":
+		addAt(b, event.BlockStop, at, block, none)
+	default:
+		addAt(b, event.Text, at, block, payload.Get("delta")).Implicit = phase == "CHUNK"
 	}
 }

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -11,79 +10,125 @@ import (
 var Anthropic = &Dialect{
 	Rules: event.Rules{
 		Name: "anthropic", Title: "Claude", LimitSetting: "max_tokens",
-		Start: "message_start", BlockStop: "content_block_stop", StopReason: "stop_reason", End: "message_stop", ToolStop: "tool_use",
+		Start: "message_start", BlockStop: "content_block_stop", End: "message_stop",
+		StopReason: "stop_reason", ToolStop: "tool_use",
+		WithoutEnd:  "stream ended without producing a Message with role=assistant",
 		NamedFrames: true, NeedsNames: true, NeedsID: true, NeedsIndex: true, CountsFrom0: true,
 	},
 	recognises: recogniseClaude,
 	translate:  translateClaude,
+	remains:    remainsWith("content_block", "message_|content_block_"),
+	stops: stopWords{
+		event.ToolUse:       "tool_use",
+		event.OutputLimit:   "max_tokens",
+		event.ContextLimit:  "model_context_window_exceeded",
+		event.ProviderLimit: "server_timeout",
+		event.Refusal:       "refusal",
+		event.Paused:        "pause_turn",
+		event.Failed:        "schema_enforcement_failed",
+	},
+	words: claudeEventTypes + claudeDeltaTypes + claudeHelperTypes + claudeOtherBlockTypes + `
+		tool_use server_tool_use mcp_tool_use direct end_turn stop_sequence
+		mcp_tool_result web_search_tool_result web_fetch_tool_result code_execution_tool_result advisor_tool_result
+		bash_code_execution_tool_result text_editor_code_execution_tool_result tool_search_tool_result
+		overloaded_error api_error timeout_error rate_limit_error invalid_request_error`,
+	fields:   claudeFields,
+	failures: failureFacts{likeness: failsWith("type", likely)},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("role").Is("assistant") && v.Get("content").IsArray() },
+		isRequest:  func(v value) bool { return hasMessagesAnd(v, "max_tokens") },
+	},
 }
 
-var (
-	claudeEvents = setOf("message_start", "content_block_start", "content_block_delta", "content_block_stop", "message_delta", "message_stop")
-	claudeDeltas = setOf("input_json_delta", "text_delta", "thinking_delta", "signature_delta", "citations_delta", "compaction_delta")
+var claudeFields = fieldRoles{
+	Structure: `content_block signature caller stop_details stop_sequence incomplete
+		aborted session_id parent_tool_use_id`,
+	Data:  "snapshot",
+	Word:  "stop_reason",
+	Count: "output_tokens",
+	Prose: "thinking partial_json",
+	Input: "input",
+}
+
+const (
+	claudeEventTypes = `message_start message_delta message_stop
+		content_block_start content_block_delta content_block_stop `
+	claudeDeltaTypes      = `input_json_delta text_delta thinking_delta signature_delta citations_delta compaction_delta `
+	claudeOtherBlockTypes = `redacted_thinking container_upload mcp_tool_listing compaction fallback `
 	// The Python SDK's stream helper yields these beside the raw events.
-	claudeHelperEvents = setOf("text", "input_json", "thinking", "signature", "citation", "compaction")
-	claudeOtherBlocks  = setOf("redacted_thinking", "container_upload", "mcp_tool_listing", "compaction", "fallback")
+	claudeHelperTypes = `text input_json thinking signature citation compaction `
 )
 
-func recogniseClaude(payload value, current bool, c Context) bool {
+var (
+	claudeEvents       = setOf(claudeEventTypes)
+	claudeDeltas       = setOf(claudeDeltaTypes)
+	claudeOtherBlocks  = setOf(claudeOtherBlockTypes)
+	claudeHelperEvents = setOf(claudeHelperTypes)
+)
+
+func recogniseClaude(payload value, c Context) bool {
 	kind := payload.Get("type")
 	switch {
-	case claudeEvents.of(kind) != "":
+	case claudeEvents.has(kind):
 		return true
 	case kind.Is("ping"):
-		return current || c.Current == nil && !c.Nested
+		return c.Continues || c.First && !c.Nested
 	case c.Nested:
 		return false
-	case current && claudeHelperEvents.of(kind) != "":
-		return payload.Get("snapshot").Exists() || kind.Is("signature")
-	case !kind.Exists():
-		return claudeDeltas.of(payload.Get("delta").Get("type")) != ""
+	case c.Continues && claudeHelperEvents.has(kind):
+		return payload.Has("snapshot") || kind.Is("signature")
 	}
-	return claudeDeltas.of(kind) != ""
+	return claudeDeltas.has(claudeInnerPart(payload).Get("type"))
+}
+
+// claudeInnerPart returns the delta of a payload that is no whole event:
+//
+//	{"type":"input_json_delta","partial_json":"{"}
+//	{"index":0,"delta":{"type":"input_json_delta","partial_json":"{"}}
+func claudeInnerPart(payload value) value {
+	if payload.Has("type") {
+		return payload
+	}
+	return payload.Get("delta")
 }
 
 func translateClaude(payload value, b *event.Batch) {
-	kind := payload.Get("type")
-	at := event.At(payload.Get("index"))
-	switch b.Type = claudeEvents.of(kind); b.Type {
+	at := atIndex(payload.Get("index"))
+	b.Type = claudeEvents.of(payload.Get("type"))
+	switch b.Type {
 	case "message_start":
 		message := payload.Get("message")
-		b.Response, b.Model = message.Get("id").Str(), message.Get("model")
+		b.Response, b.Model = message.Get("id").Str(), message.Get("model").Carry()
 		b.Add(event.Start)
-		addWholeBlocks(b, message, true)
+		addClaudeBlocks(b, message, event.Address{Indexed: true})
 		addStop(b, message.Get("stop_reason"))
 	case "content_block_start":
 		addClaudeBlock(b, at, payload.Get("content_block"))
 	case "content_block_delta":
 		addClaudeDelta(b, at, payload.Get("delta"))
 	case "content_block_stop":
-		b.AddAt(event.BlockStop, at, 0, value{}).Incomplete = isTrue(payload.Get("incomplete"))
+		addBlockStop(b, at).Withdrawn = payload.Get("incomplete").IsTrue()
 	case "message_delta":
 		addStop(b, payload.Get("delta").Get("stop_reason"))
-		usage := payload.Optional("usage")
-		b.OutputTokens, _ = usage.Get("output_tokens").Int()
-		b.NoUsage = !usage.Set() && !bytes.Contains(payload.Raw(), []byte(`"usage"`)) // an elided one was there
+		b.OutputTokens, _ = payload.Optional("usage").Get("output_tokens").Int()
+		b.LacksUsage = !payload.Has("usage") && !payload.Get("delta").Has("usage")
 	case "message_stop":
 		b.Add(event.End)
 	default:
-		if !kind.Exists() {
-			payload = payload.Get("delta")
-		}
-		if b.Piece = claudeDeltas.of(payload.Get("type")) != ""; b.Piece {
-			addClaudeDelta(b, at, payload)
-		} else if kind.Is("ping") {
+		if delta := claudeInnerPart(payload); claudeDeltas.has(delta.Get("type")) {
+			b.InnerPart = true
+			addClaudeDelta(b, at, delta)
+		} else if payload.Get("type").Is("ping") {
 			b.Type = "ping"
 		}
 	}
 }
 
-// addWholeBlocks adds the blocks that a message already holds.
-func addWholeBlocks(b *event.Batch, message value, indexed bool) {
-	at := event.Address{Indexed: indexed}
+// addClaudeBlocks adds the blocks that a message already holds, from the first one's address.
+func addClaudeBlocks(b *event.Batch, message value, at event.Address) {
 	for block := range message.Get("content").Items() {
 		addClaudeBlock(b, at, block)
-		b.AddAt(event.BlockStop, at, 0, value{})
+		addBlockStop(b, at)
 		at.Index++
 	}
 }
@@ -93,20 +138,20 @@ func addClaudeBlock(b *event.Batch, at event.Address, block value) {
 	known := true
 	var e *event.Event
 	switch {
+	case kind == "tool_use":
+		e = addCall(b, event.BlockStart, at, block.Get("id"), block.Get("name"), block.Get("input"))
 	case strings.HasSuffix(kind, "tool_use"):
 		e = addCall(b, event.BlockStart, at, block.Get("id"), block.Get("name"), block.Get("input"))
-		if kind != "tool_use" {
-			e.Block = event.ServerCall
-			known = kind == "server_tool_use" || kind == "mcp_tool_use"
-		}
+		e.Block = event.ServerCall
+		known = kind == "server_tool_use" || kind == "mcp_tool_use"
 	case kind == "text":
-		e = b.AddAt(event.BlockStart, at, event.TextBlock, block.Get("text"))
+		e = addAt(b, event.BlockStart, at, event.TextBlock, block.Get("text"))
 	case kind == "thinking":
-		e = b.AddAt(event.BlockStart, at, event.ThinkingBlock, block.Get("thinking"))
+		e = addAt(b, event.BlockStart, at, event.ThinkingBlock, block.Get("thinking"))
 	default:
-		e = b.AddAt(event.BlockStart, at, event.OtherBlock, value{})
+		e = addAt(b, event.BlockStart, at, event.OtherBlock, none)
 		known = claudeOtherBlocks[kind] != "" || strings.HasSuffix(kind, "_tool_result") || block.Elided()
-		b.Tools = block.Get("tools")
+		b.Tools = block.Get("tools").Carry()
 	}
 	e.Word = kind
 	if !known {
@@ -115,20 +160,17 @@ func addClaudeBlock(b *event.Batch, at event.Address, block value) {
 }
 
 func addClaudeDelta(b *event.Batch, at event.Address, delta value) {
-	switch kind := delta.Get("type"); claudeDeltas.of(kind) {
-	case "input_json_delta":
-		b.AddAt(event.Fragment, at, event.ClientCall, delta.Get("partial_json"))
-	case "text_delta":
-		b.AddAt(event.Text, at, event.TextBlock, delta.Get("text"))
-	case "thinking_delta":
-		b.AddAt(event.Text, at, event.ThinkingBlock, delta.Get("thinking"))
-	case "":
-		if !kind.Exists() && delta.Get("partial_json").Exists() {
-			b.AddAt(event.Fragment, at, event.ClientCall, delta.Get("partial_json"))
-		} else if !delta.Elided() {
-			b.Add(event.Unknown).Word = kind.Str()
-		}
-	default:
-		b.AddAt(event.Text, at, event.OtherBlock, value{})
+	kind := delta.Get("type")
+	switch known := claudeDeltas.of(kind); {
+	case known == "input_json_delta", !kind.Exists() && delta.Has("partial_json"):
+		addFragment(b, at, delta.Get("partial_json"))
+	case known == "text_delta":
+		addAt(b, event.Text, at, event.TextBlock, delta.Get("text"))
+	case known == "thinking_delta":
+		addAt(b, event.Text, at, event.ThinkingBlock, delta.Get("thinking"))
+	case known != "":
+		addAt(b, event.Text, at, event.OtherBlock, none)
+	case !delta.Elided():
+		b.Add(event.Unknown).Word = kind.Str()
 	}
 }

@@ -1,167 +1,167 @@
 package dialect
 
 import (
+	"regexp"
+
 	"github.com/toolreplay/toolreplay/replay/internal/event"
-	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
 // Chat is OpenAI's Chat Completions API, and the many servers that copy it.
 var Chat = &Dialect{
 	Rules: event.Rules{
-		Name: "openai-chat", Title: "OpenAI Chat", LimitSetting: "max_completion_tokens (max_tokens on most compatible servers)",
-		StopReason: "finish_reason", End: "[DONE]", ToolStop: "tool_calls",
-		EndOptional: true, OpensWithRole: true, NeedsID: true, NeedsIndex: true, CountsFrom0: true,
+		Name: "openai-chat", Title: "OpenAI Chat",
+		LimitSetting: "max_completion_tokens (max_tokens on most compatible servers)",
+		StopReason:   "finish_reason", ToolStop: "tool_calls", UpstreamStop: upstreamStopField, End: wire.Done,
+		WithoutStopReason: "missing finish_reason for choice 0",
+		EndOptional:       true, OpensWithRole: true, NeedsID: true, NeedsIndex: true, CountsFrom0: true,
 	},
 	recognises: recogniseChat,
 	translate:  translateChat,
+	remains:    regexp.MustCompile(`["']choices["']|^\{\s*.id.:\s*.chatcmpl`),
+	stops: stopWords{
+		event.ToolUse:       "tool_calls function_call",
+		event.OutputLimit:   "length",
+		event.ContextLimit:  "model_length",
+		event.ProviderLimit: "insufficient_system_resource",
+		event.Filter:        "content_filter sensitive",
+		event.Aborted:       "abort",
+		event.Failed:        "error network_error",
+	},
+	words: `chat.completion.chunk custom stop tool_call_chunk server_error rate_limit_exceeded insufficient_quota`,
+	fields: fieldRoles{
+		Structure: `choices tool_calls toolCalls function function_call custom obfuscation logprobs system_fingerprint
+			reasoning_details signature tool_call_chunks response_metadata p`,
+		Word:  "finish_reason finishReason native_finish_reason stop_reason",
+		Count: "completion_tokens",
+		Prose: "reasoning reasoning_content thinking refusal",
+		Input: "arguments input args",
+	},
+	failures: failureFacts{likeness: func(value) certainty { return possible }}, // most servers speak Chat
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("choices").First().Has("message") },
+		isRequest: func(v value) bool {
+			return v.Has("model") && v.Get("messages").IsArray() || hasMessagesAnd(v, "tools")
+		},
+	},
+	choiceField: "choices",
 }
-
-// legacyCall is the key of the one call that delta.function_call carries.
-const legacyCall = "function_call"
-
-func recogniseChat(payload value, current bool, c Context) bool {
-	choices := payload.Get("choices")
-	if !choices.Exists() {
-		return payload.Get("object").Is("chat.completion.chunk") || current && payload.Get("usage").Exists() && payload.Get("model").Exists() && !payload.Get("type").Exists() ||
-			isLangChain(payload) || !c.Nested && chatPieceOf(payload, current) != noPiece
-	}
-	first := choices.First()
-	if first.Get("delta").Exists() || payload.Get("object").Is("chat.completion.chunk") {
-		return true
-	}
-	if first.Get("message").Exists() || first.Get("text").Exists() || payload.Get("object").Is("chat.completion") {
-		return false
-	}
-	return choices.Elided() || first.Get("finish_reason").Exists() ||
-		(current || payload.Get("created").Exists() || payload.Get("usage").Exists()) && (choices.Empty() || isObject(first))
-}
-
-// chatPiece is the inner part of a chunk that someone logged on its own.
-type chatPiece uint8
 
 const (
-	noPiece chatPiece = iota
-	choicePiece
-	deltaPiece
-	entryPiece
-	functionPiece
+	chunkObject       = "chat.completion.chunk"
+	upstreamStopField = "native_finish_reason"
+	legacyCall        = "function_call" // the field, and so the key, of a choice's one call in the old form
 )
 
-var chatFunctionFields = setOf("name", "arguments")
-
-var chatDeltaFields = setOf("role", "content", "tool_calls", "function_call", "refusal", "reasoning", "reasoning_content", "audio",
-	"provider_specific_fields", "thinking_blocks", "annotations", "images")
-
-func chatPieceOf(piece value, current bool) chatPiece {
-	kind, function := piece.Get("type"), piece.Get("function")
+func recogniseChat(payload value, c Context) bool {
+	choices := payload.Get("choices")
+	first := choices.First()
 	switch {
-	case kind.Set() && !kind.Is("function"):
-		return noPiece
-	case isObject(function) && !function.Get("parameters").Exists() && (function.Get("arguments").Exists() || piece.Get("index").Exists()):
-		return entryPiece
-	case isObject(piece.Get("delta")) && (piece.Get("finish_reason").Exists() || chatPieceOf(piece.Get("delta"), true) == deltaPiece):
-		return choicePiece
-	case piece.Get("tool_calls").First().Get("function").Exists(), piece.Get("function_call").Get("arguments").Exists(), piece.Get("tool_calls").Elided():
-		return deltaPiece
-	case piece.Get("arguments").Kind() == jsonscan.String && hasOnly(piece, chatFunctionFields) && (current || piece.Get("name").Exists()):
-		return functionPiece
-	case !piece.Empty() && hasOnly(piece, chatDeltaFields) && (current || piece.Get("role").Is("assistant") && (piece.Get("content").Empty() || piece.Get("tool_calls").Exists())):
-		return deltaPiece
+	case first.Has("delta"), payload.Get("object").Is(chunkObject):
+		return true
+	case !choices.Exists():
+		isInnerPart := !c.Nested && chatPartOf(payload, c.Continues) != noPart
+		return isInnerPart || isLangChain(payload) || c.Continues && isUsageChunk(payload)
+	case first.Has("message"), first.Has("text"), payload.Get("object").Is("chat.completion"):
+		return false // a whole response, or the Completions API
+	case choices.Elided(), first.Has("finish_reason"):
+		return true
 	}
-	return noPiece
+	// Azure's first chunk and OpenAI's last have an empty list.
+	hasChunkFields := c.Continues || payload.Has("created") || payload.Has("usage")
+	return hasChunkFields && (choices.Empty() || first.IsObject())
 }
 
-func hasOnly(object value, keys words) bool {
-	for key := range object.Members() {
-		if keys.of(key) == "" {
-			return false
-		}
-	}
-	return true
+func isUsageChunk(payload value) bool {
+	return payload.Has("usage") && payload.Has("model") && !payload.Has("type")
 }
 
 func translateChat(payload value, b *event.Batch) {
-	if isLangChain(payload) {
+	switch {
+	case isLangChain(payload):
 		addLangChain(b, payload)
-		return
-	}
-	if choices := payload.Get("choices"); choices.Exists() || payload.Get("model").Exists() || payload.Get("object").Exists() {
-		b.Response, b.Model = payload.Get("id").Str(), payload.Get("model")
-		b.OutputTokens, _ = payload.Optional("usage").Get("completion_tokens").Int()
-		for choice := range choices.Items() {
-			addChoice(b, choice)
-		}
-		if failure := payload.Get("error"); !failure.Empty() {
-			addFailure(b, failure)
-		}
-		return
-	}
-	b.Piece = true
-	switch chatPieceOf(payload, true) {
-	case choicePiece:
-		addChoice(b, payload)
-	case deltaPiece:
-		addChatDelta(b, payload)
-	case entryPiece:
-		addChatEntry(b, payload)
+	case payload.Has("choices"), payload.Has("model"), payload.Has("object"):
+		addChunk(b, payload)
 	default:
-		addCall(b, event.Entry, event.Address{}, value{}, payload.Get("name"), payload.Get("arguments")).Implicit = true
+		addChatPart(b, payload)
+	}
+}
+
+func addChunk(b *event.Batch, chunk value) {
+	b.Response, b.Model = chunk.Get("id").Str(), chunk.Get("model").Carry()
+	b.OutputTokens, _ = chunk.Optional("usage").Get("completion_tokens").Int()
+	for choice := range chunk.Get("choices").Items() {
+		addChoice(b, choice)
+	}
+	if failure := chunk.Get("error"); !failure.Empty() {
+		addFailure(b, failure)
 	}
 }
 
 func addChoice(b *event.Batch, choice value) {
 	first := len(b.Events)
 	addChatDelta(b, choice.Get("delta"))
-	if stop := addStop(b, either(choice, "finish_reason", "finishReason")); stop != nil {
-		// A gateway may relabel a cut or a failure, and keep the true reason beside it.
-		native := choice.Get("native_finish_reason").Str()
-		if upstream := stopOf(native); upstream > event.ToolUse && (stop.Stop <= event.ToolUse || stop.Stop == event.Failed) {
-			stop.Stop, stop.Detail = upstream, native
-		}
+	if stop := addStop(b, choice.Either("finish_reason", "finishReason")); stop != nil {
+		believeUpstream(stop, choice.Get(upstreamStopField).Str())
 	}
 	if failure := choice.Get("error"); !failure.Empty() {
 		addFailure(b, failure)
 	}
-	if len(b.Events) == first {
+	if len(b.Events) == first { // the frame is still an event of this choice
 		b.Add(event.Other)
 	}
 	setChoice(b.Events[first:], choice.Get("index"))
+}
+
+// believeUpstream is for a gateway that relabels a cut or a failure, and keeps the true reason beside it:
+//
+//	"finish_reason": "tool_calls",
+//	"native_finish_reason": "max_tokens"
+func believeUpstream(stop *event.Event, reason string) {
+	upstream := stopOf(reason)
+	if !upstream.IsNormal() && (stop.Stop.IsNormal() || stop.Stop == event.Failed) {
+		stop.Stop, stop.Detail = upstream, reason
+	}
 }
 
 func addChatDelta(b *event.Batch, delta value) {
 	if !delta.Get("role").Empty() {
 		b.Add(event.Role)
 	}
-	thinking := either(delta, "reasoning_content", "reasoning")
+	thinking := delta.Either("reasoning_content", "reasoning")
 	if !thinking.Set() {
 		thinking = delta.Optional("reasoning_details").First().Get("text")
 	}
 	addLooseText(b, event.ThinkingBlock, thinking)
-	addLooseText(b, event.TextBlock, either(delta, "content", "refusal"))
-	entries := either(delta, "tool_calls", "toolCalls")
-	if isObject(entries) {
-		addChatEntry(b, entries)
-	}
+	addLooseText(b, event.TextBlock, delta.Either("content", "refusal"))
+	entries := delta.Either("tool_calls", "toolCalls")
+	addChatEntry(b, entries) // some servers send one entry, not a list
 	for entry := range entries.Items() {
 		addChatEntry(b, entry)
 	}
-	// Some servers fill function_call with blanks, or with a copy, beside tool_calls.
-	legacy := delta.Get("function_call")
-	if name, text := legacy.Get("name"), legacy.Get("arguments"); isObject(legacy) && entries.Empty() && (!name.Exists() || !name.Empty() || !text.Empty()) {
-		e := addCall(b, event.Entry, event.Address{Key: legacyCall}, value{}, name, text)
-		e.Implicit, e.Word = true, legacyCall
+	if legacy := delta.Get(legacyCall); legacy.IsObject() && entries.Empty() { // else it is a copy
+		addLegacyCall(b, legacy)
 	}
 }
 
 func addChatEntry(b *event.Batch, entry value) {
-	if !isObject(entry) || entry.Empty() {
+	if !entry.IsObject() || entry.Empty() {
 		return
 	}
 	function, kind := entry.Get("function"), event.ClientCall
 	text := function.Get("arguments")
-	if custom := entry.Get("custom"); isObject(custom) {
+	if custom := entry.Get("custom"); custom.IsObject() {
 		function, kind, text = custom, event.FreeTextCall, custom.Get("input")
 	}
-	e := addCall(b, event.Entry, event.At(entry.Get("index")), entry.Get("id"), function.Get("name"), text)
+	e := addCall(b, event.CallDelta, atIndex(entry.Get("index")), entry.Get("id"), function.Get("name"), text)
 	e.Block, e.Implicit = kind, true
+}
+
+func addLegacyCall(b *event.Batch, function value) {
+	name, text := function.Get("name"), function.Get("arguments")
+	if isBlank := name.Exists() && name.Empty() && text.Empty(); isBlank { // some servers put that in every delta
+		return
+	}
+	e := addCall(b, event.CallDelta, event.Address{Key: legacyCall}, none, name, text)
+	e.Implicit, e.Word = true, legacyCall
 }

@@ -6,27 +6,54 @@ import "github.com/toolreplay/toolreplay/replay/internal/event"
 var Cohere = &Dialect{
 	Rules: event.Rules{
 		Name: "cohere", Title: "Cohere", LimitSetting: "max_tokens",
-		Start: "message-start", BlockStop: "tool-call-end", TextStop: "content-end", StopReason: "finish_reason", End: "message-end", ToolStop: "TOOL_CALL",
+		Start: "message-start", BlockStop: "tool-call-end", TextStop: "content-end", End: "message-end",
+		StopReason: "finish_reason", ToolStop: "TOOL_CALL",
 		NamedFrames: true, NeedsID: true,
 	},
-	recognises: func(payload value, current bool, _ Context) bool {
-		kind := cohereEvents.of(payload.Get("type"))
-		return kind != "" && (current || kind != "debug") && !payload.Get("toolCallId").Exists()
+	recognises: recogniseCohere,
+	translate:  translateCohere,
+	remains:    remainsWith("", "message-"),
+	stops: stopWords{
+		event.ToolUse:       "tool_call",
+		event.OutputLimit:   "max_tokens",
+		event.ProviderLimit: "timeout",
+		event.Failed:        "error",
 	},
-	translate: translateCohere,
+	words: cohereEventTypes + " COMPLETE STOP_SEQUENCE",
+	fields: fieldRoles{
+		Structure: "tool_calls toolCalls function",
+		Word:      "finish_reason finishReason",
+		Count:     "output_tokens outputTokens",
+		Prose:     "thinking tool_plan toolPlan",
+		Input:     "arguments",
+	},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("message").Has("role") && v.Has("finish_reason") },
+	},
 }
 
-var cohereEvents = setOf("message-start", "content-start", "content-delta", "content-end", "tool-plan-delta",
-	"tool-call-start", "tool-call-delta", "tool-call-end", "citation-start", "citation-end", "debug", "message-end")
+const cohereEventTypes = `message-start message-end content-start content-delta content-end tool-plan-delta
+	tool-call-start tool-call-delta tool-call-end citation-start citation-end debug`
+
+var cohereEvents = setOf(cohereEventTypes)
+
+func recogniseCohere(payload value, c Context) bool {
+	kind := cohereEvents.of(payload.Get("type"))
+	if kind == "debug" { // in a log, this could be anyone's
+		return c.Continues
+	}
+	return kind != "" && !payload.Has("toolCallId") // the AI SDK has a tool-call-delta too
+}
 
 func translateCohere(payload value, b *event.Batch) {
 	delta := payload.Get("delta")
 	message := delta.Get("message")
-	call := either(message, "tool_calls", "toolCalls")
-	at := event.At(payload.Get("index"))
-	// Content is numbered apart from calls.
-	content := event.Address{Key: "content " + string(payload.Get("index").Raw())}
-	switch b.Type = cohereEvents.of(payload.Get("type")); b.Type {
+	call := message.Either("tool_calls", "toolCalls")
+	function := call.Get("function")
+	at := atIndex(payload.Get("index"))
+	content := event.Address{Key: "content " + payload.Get("index").Label()} // numbered apart from calls
+	b.Type = cohereEvents.of(payload.Get("type"))
+	switch b.Type {
 	case "message-start":
 		b.Response = payload.Get("id").Str()
 		b.Add(event.Start)
@@ -35,21 +62,22 @@ func translateCohere(payload value, b *event.Batch) {
 		if message.Get("content").Get("type").Is("thinking") {
 			kind = event.ThinkingBlock
 		}
-		b.AddAt(event.BlockStart, content, kind, value{})
+		addAt(b, event.BlockStart, content, kind, none)
 	case "content-delta":
-		b.AddAt(event.Text, content, event.TextBlock, either(message.Get("content"), "text", "thinking"))
+		addAt(b, event.Text, content, event.TextBlock, message.Get("content").Either("text", "thinking"))
 	case "content-end":
-		b.AddAt(event.BlockStop, content, 0, value{})
+		addBlockStop(b, content)
 	case "tool-plan-delta":
-		addLooseText(b, event.ThinkingBlock, either(message, "tool_plan", "toolPlan"))
+		addLooseText(b, event.ThinkingBlock, message.Either("tool_plan", "toolPlan"))
 	case "tool-call-start":
-		addCall(b, event.BlockStart, at, call.Get("id"), call.Get("function").Get("name"), call.Get("function").Get("arguments"))
+		addCall(b, event.BlockStart, at, call.Get("id"), function.Get("name"), function.Get("arguments"))
 	case "tool-call-delta":
-		b.AddAt(event.Fragment, at, event.ClientCall, call.Get("function").Get("arguments"))
+		addFragment(b, at, function.Get("arguments"))
 	case "tool-call-end":
-		b.AddAt(event.BlockStop, at, 0, value{})
+		addBlockStop(b, at)
 	case "message-end":
-		if stop := addStop(b, either(delta, "finish_reason", "finishReason")); stop != nil && stop.Stop == event.Failed {
+		stop := addStop(b, delta.Either("finish_reason", "finishReason"))
+		if stop != nil && stop.Stop == event.Failed {
 			stop.Detail = delta.Get("error").Str()
 		}
 		b.Add(event.End)

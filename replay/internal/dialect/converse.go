@@ -11,82 +11,117 @@ import (
 var Converse = &Dialect{
 	Rules: event.Rules{
 		Name: "bedrock-converse", Title: "Bedrock Converse", LimitSetting: "inferenceConfig.maxTokens",
-		Start: "messageStart", BlockStop: "contentBlockStop", StopReason: "stopReason", End: "messageStop", ToolStop: "tool_use",
+		Start: "messageStart", BlockStop: "contentBlockStop", End: "messageStop",
+		StopReason: "stopReason", ToolStop: "tool_use",
 		NeedsID: true,
 	},
-	recognises: func(payload value, current bool, c Context) bool {
-		name, body := converseEvent(payload)
-		if strings.HasSuffix(name, "Exception") {
-			return current || c.Current == nil
-		}
-		return name != "" && (name != "metadata" || current || body.Get("metrics").Exists())
+	recognises: recogniseConverse,
+	translate:  translateConverse,
+	remains:    remainsWith("contentBlockIndex", ""),
+	stops: stopWords{
+		event.Filter: "content_filtered guardrail_intervened",
+		event.Failed: "malformed_tool_use malformed_model_output",
 	},
-	translate: translateConverse,
+	words: converseEventNames + awsExceptions,
+	fields: fieldRoles{
+		Structure: converseEventNames + awsExceptions + "start toolUse toolUseId reasoningContent signature metrics p",
+		Word:      "stopReason",
+		Count:     "contentBlockIndex outputTokens",
+		Input:     "input",
+	},
+	isData:   func(key string, member value) bool { return key == "metadata" && !member.Has("usage") },
+	failures: failureFacts{ownShape: readAWSException},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("output").Has("message") && v.Has("stopReason") },
+		isRequest: func(v value) bool {
+			return v.Has("modelId") && (v.Get("messages").IsArray() || v.Has("input")) || hasMessagesAnd(v, "toolConfig")
+		},
+	},
 }
 
-var converseEvents = setOf("messageStart", "contentBlockStart", "contentBlockDelta", "contentBlockStop", "messageStop", "metadata",
-	"internalServerException", "modelStreamErrorException", "validationException", "throttlingException",
-	"serviceUnavailableException", "modelTimeoutException")
+const (
+	converseEventNames = "messageStart contentBlockStart contentBlockDelta contentBlockStop messageStop metadata "
+	awsExceptions      = `internalServerException modelStreamErrorException validationException throttlingException
+		serviceUnavailableException modelTimeoutException `
+	awsPadding = "p" // a field of every payload on the wire
+)
 
-// converseEvent also names a bare payload, whose name stayed in a frame header.
+var (
+	converseEvents     = setOf(converseEventNames + awsExceptions)
+	converseStopFields = setOf("stopReason additionalModelResponseFields " + awsPadding)
+)
+
+func isException(name string) bool { return strings.HasSuffix(name, "Exception") }
+
+func recogniseConverse(payload value, c Context) bool {
+	switch name, body := converseEvent(payload); {
+	case isException(name):
+		return c.Continues || c.First
+	case name == "metadata":
+		return c.Continues || body.Has("metrics")
+	default:
+		return name != ""
+	}
+}
+
 func converseEvent(payload value) (name string, body value) {
-	for key, member := range payload.Members() {
-		if name = converseEvents.of(key); name != "" && (name != "metadata" || member.Get("usage").Exists()) && (isObject(member) || member.Elided()) {
-			return name, member
-		}
-		if text := key.Bytes(); bytes.HasSuffix(text, []byte("Exception")) && isObject(member) {
-			return string(text), member
-		}
-		if member.Set() {
-			break
-		}
+	if name, body = wrappedConverseEvent(payload); name != "" {
+		return name, body
 	}
-	switch indexed := payload.Get("contentBlockIndex").Exists(); {
-	case indexed && payload.Get("delta").Exists():
-		return "contentBlockDelta", payload
-	case indexed && payload.Get("start").Exists():
-		return "contentBlockStart", payload
-	case indexed:
-		return "contentBlockStop", payload
-	case payload.Get("stopReason").Exists() && hasOnly(payload, converseStopFields):
-		return "messageStop", payload
-	case payload.Get("p").Exists() && payload.Get("role").Exists():
-		return "messageStart", payload
-	case payload.Get("p").Exists() && payload.Get("usage").Exists():
-		return "metadata", payload
-	}
-	return "", value{}
+	return bareConverseEvent(payload), payload
 }
 
-var converseStopFields = setOf("stopReason", "p", "additionalModelResponseFields")
+// wrappedConverseEvent looks at the first member that is set, since some SDKs print the others as null.
+func wrappedConverseEvent(payload value) (name string, body value) {
+	for key, member := range payload.Members() {
+		name := converseEvents.of(key)
+		isOthersMetadata := name == "metadata" && !member.Has("usage")
+		switch {
+		case name != "" && !isOthersMetadata && (member.IsObject() || member.Elided()):
+			return name, member
+		case member.IsObject() && bytes.HasSuffix(key.Bytes(), []byte("Exception")):
+			return key.Str(), member
+		case member.Set():
+			return "", none
+		}
+	}
+	return "", none
+}
+
+// bareConverseEvent names a payload whose name stayed in its frame's header:
+//
+//	{"contentBlockIndex":0,"delta":{"text":"Hi"},"p":"abc"}
+func bareConverseEvent(payload value) string {
+	indexed := payload.Has("contentBlockIndex")
+	switch {
+	case indexed && payload.Has("delta"):
+		return "contentBlockDelta"
+	case indexed && payload.Has("start"):
+		return "contentBlockStart"
+	case indexed:
+		return "contentBlockStop"
+	case payload.Has("stopReason") && converseStopFields.holdsAllKeys(payload):
+		return "messageStop"
+	case payload.Has(awsPadding) && payload.Has("role"):
+		return "messageStart"
+	case payload.Has(awsPadding) && payload.Has("usage"):
+		return "metadata"
+	}
+	return ""
+}
 
 func translateConverse(payload value, b *event.Batch) {
 	name, body := converseEvent(payload)
-	at := event.At(body.Get("contentBlockIndex"))
+	at := atIndex(body.Get("contentBlockIndex"))
 	switch name {
 	case "messageStart":
 		b.Add(event.Start)
 	case "contentBlockStart":
-		tool := body.Get("start").Get("toolUse")
-		e := addCall(b, event.BlockStart, at, tool.Get("toolUseId"), tool.Get("name"), value{})
-		if !tool.Set() {
-			e.Block = event.OtherBlock
-		} else if tool.Get("type").Is("server_tool_use") {
-			e.Block = event.ServerCall
-		}
+		addConverseBlock(b, at, body.Get("start").Get("toolUse"))
 	case "contentBlockDelta":
-		switch delta := body.Get("delta"); {
-		case delta.Get("toolUse").Set():
-			b.AddAt(event.Fragment, at, event.ClientCall, delta.Get("toolUse").Get("input"))
-		case delta.Get("reasoningContent").Set():
-			b.AddAt(event.Text, at, event.ThinkingBlock, delta.Get("reasoningContent").Get("text")).StartsItself = true
-		case delta.Get("text").Set():
-			b.AddAt(event.Text, at, event.TextBlock, delta.Get("text")).StartsItself = true
-		default:
-			b.AddAt(event.Text, at, event.OtherBlock, value{}).StartsItself = true
-		}
+		addConverseDelta(b, at, body.Get("delta"))
 	case "contentBlockStop":
-		b.AddAt(event.BlockStop, at, 0, value{}).StartsItself = true
+		addBlockStop(b, at).StartsItself = true
 	case "messageStop":
 		addStop(b, body.Get("stopReason"))
 		b.Add(event.End)
@@ -97,8 +132,36 @@ func translateConverse(payload value, b *event.Batch) {
 	}
 }
 
-// isAWSException reports the failure events that Bedrock sends in any model's stream.
-func isAWSException(payload value) bool {
-	name, _ := converseEvent(payload)
-	return strings.HasSuffix(name, "Exception")
+func addConverseBlock(b *event.Batch, at event.Address, tool value) {
+	e := addCall(b, event.BlockStart, at, tool.Get("toolUseId"), tool.Get("name"), none)
+	switch {
+	case !tool.Set():
+		e.Block = event.OtherBlock
+	case tool.Get("type").Is("server_tool_use"):
+		e.Block = event.ServerCall
+	}
+}
+
+// addConverseDelta starts any block but a call, since those have no start event.
+func addConverseDelta(b *event.Batch, at event.Address, delta value) {
+	kind, text := event.OtherBlock, none
+	switch {
+	case delta.Get("toolUse").Set():
+		addFragment(b, at, delta.Get("toolUse").Get("input"))
+		return
+	case delta.Get("reasoningContent").Set():
+		kind, text = event.ThinkingBlock, delta.Get("reasoningContent").Get("text")
+	case delta.Get("text").Set():
+		kind, text = event.TextBlock, delta.Get("text")
+	}
+	addAt(b, event.Text, at, kind, text).StartsItself = true
+}
+
+// readAWSException reads the failure events that Bedrock sends in any model's stream.
+func readAWSException(payload value, b *event.Batch) bool {
+	name, body := wrappedConverseEvent(payload)
+	if isException(name) && b != nil {
+		addFailure(b, body).Word = name
+	}
+	return isException(name)
 }

@@ -1,48 +1,108 @@
-// Package dialect recognises each provider's payloads and translates them into
-// neutral events. A provider is one file and one entry in All.
+// Package dialect holds every fact about each provider's protocol: how to
+// recognise its payloads, what they mean, its stop reasons and errors, which of
+// its fields redaction may keep, and how to write it out again.
 //
-// A translation depends on its payload alone. That is what lets the engine
-// reuse it for a frame of the same shape.
+// A provider is one file and one entry in All.
 package dialect
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/watched"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
-type value = jsonscan.Value
+// All lists the dialects. No payload has two takers.
+var All = []*Dialect{
+	Anthropic, Chat, Responses, Gemini, Interactions, Converse, Ollama, Cohere, VercelUI, AGUI, ClaudeCode,
+}
+
+// value is all that a dialect sees of a payload. Its answers may depend on
+// that and on the Context alone, since the fast path reuses them.
+type value = watched.Value
+
+// Dialect is one provider's stream format. The first two functions are needed; the rest may be left out.
+type Dialect struct {
+	event.Rules
+
+	recognises func(payload value, c Context) bool
+	translate  func(payload value, b *event.Batch)
+
+	typeField string         // names an event's type, if that is not "type"
+	remains   *regexp.Regexp // matches the start of an event that does not parse
+	stops     stopWords
+	failures  failureFacts
+	documents documentFacts
+
+	// For redaction.
+	fields     fieldRoles
+	isData     func(key string, member value) bool // a member is the user's, though fields gives its key a role
+	words      string                              // its types, roles and other fixed words
+	isCompound func(word string) bool              // a word is made of such words
+	ownPrefix  string                              // starts the types that an application defines
+
+	// For export.
+	envelope    func(payload jsonscan.Value) (inner jsonscan.Value) // absent if the payload has none
+	choiceField string                                              // lists a chunk's choices
+
+	roles map[string]Role // fields, by key
+}
 
 // Context is what is known of a payload's surroundings.
 type Context struct {
-	Current *Dialect // of the event before, if any
-	Nested  bool     // found inside another value, where look-alikes abound
+	Continues bool // the event before it was of this dialect
+	First     bool // no event has come before it
+	Nested    bool // it was found inside another value, where look-alikes abound
 }
-
-// Dialect is one provider's stream format.
-type Dialect struct {
-	event.Rules
-	recognises func(payload value, current bool, c Context) bool
-	translate  func(payload value, b *event.Batch)
-}
-
-// All lists the dialects. No payload has two takers.
-var All = []*Dialect{Anthropic, Chat, Responses, Gemini, Interactions, Converse, Ollama, Cohere, VercelUI, AGUI, ClaudeCode}
 
 // Recognises reports whether the payload is an event of this dialect.
-func (d *Dialect) Recognises(payload value, c Context) bool {
-	return d.recognises(payload, c.Current == d, c)
+func (d *Dialect) Recognises(payload jsonscan.Value, c Context) bool {
+	return payload.Kind() == jsonscan.Object && d.recognises(watched.Watch(payload), c)
 }
 
-// Recognise returns the dialect of a payload, or nil.
-func Recognise(payload value, c Context) *Dialect {
-	if payload.Kind() != jsonscan.Object {
-		return nil
-	}
-	if c.Current != nil && c.Current.Recognises(payload, c) {
-		return c.Current
+// Recognise returns the dialect of a payload, or nil. Current is that of the event before, if any.
+func Recognise(payload jsonscan.Value, current *Dialect, nested bool) *Dialect {
+	if current != nil && current.Recognises(payload, Context{Continues: true, Nested: nested}) {
+		return current
 	}
 	for _, d := range All {
-		if d != c.Current && d.Recognises(payload, c) {
+		if d != current && d.Recognises(payload, Context{First: current == nil, Nested: nested}) {
+			return d
+		}
+	}
+	return nil
+}
+
+// RecogniseRemains reports text that does not parse, but starts as some event does.
+func RecogniseRemains(text []byte) bool {
+	const headSize = 400
+	return slices.ContainsFunc(All, func(d *Dialect) bool {
+		return d.remains != nil && d.remains.Match(scan.Head(text, headSize))
+	})
+}
+
+// remainsWith matches text that has one of these keys, or starts with a type that has one of these prefixes.
+// Both are alternatives of a regular expression, and "" leaves one out.
+func remainsWith(keys, typePrefixes string) *regexp.Regexp {
+	var patterns []string
+	if keys != "" {
+		patterns = append(patterns, `["'](`+keys+`)["']`)
+	}
+	if typePrefixes != "" {
+		patterns = append(patterns, `^\{\s*.type.:\s*.(`+typePrefixes+`)`)
+	}
+	return regexp.MustCompile(strings.Join(patterns, "|"))
+}
+
+// Of returns the dialect that has these rules, or nil.
+func Of(rules *event.Rules) *Dialect {
+	for _, d := range All {
+		if rules == &d.Rules {
 			return d
 		}
 	}
@@ -50,84 +110,17 @@ func Recognise(payload value, c Context) *Dialect {
 }
 
 // Translate fills b with the payload's events.
-func (d *Dialect) Translate(payload value, b *event.Batch) {
+func (d *Dialect) Translate(payload jsonscan.Value, b *event.Batch) {
 	d.reset(b)
-	d.translate(payload, b)
+	d.translate(watched.Watch(payload), b)
 }
 
-func (d *Dialect) reset(b *event.Batch) { *b = event.Batch{Rules: &d.Rules, Events: b.Events[:0]} }
-
-// TranslateUnknown fills b for a payload that no dialect defines.
-func (d *Dialect) TranslateUnknown(payload value, b *event.Batch) {
-	d.reset(b)
-	b.Sequence = payload.Get("sequence_number")
-	b.Add(event.Unknown).Word = either(payload, "type", "event_type").Str()
-}
-
-// TranslateAside fills b for a frame that says nothing.
-func (d *Dialect) TranslateAside(b *event.Batch) { d.reset(b) }
-
-// TranslateDone fills b for a [DONE] frame, which ends only Chat.
+// TranslateDone fills b for a [DONE] frame, which in most dialects says nothing.
 func (d *Dialect) TranslateDone(b *event.Batch) {
 	d.reset(b)
-	if d == Chat {
+	if d.End == wire.Done {
 		b.Add(event.End)
 	}
 }
 
-// either reads a field that SDKs spell in two ways.
-func either(v value, key, other string) value {
-	if found := v.Get(key); found.Set() {
-		return found
-	}
-	return v.Get(other)
-}
-
-// words is a set of type names. Looking one up allocates nothing.
-type words map[string]string
-
-// setOf also enters its names in the vocabulary.
-func setOf(names ...string) words {
-	set := words{}
-	for _, name := range names {
-		set[name], vocabulary[name] = name, true
-	}
-	return set
-}
-
-// of returns v's text if it is in the set, else "".
-func (w words) of(v value) string {
-	if v.Kind() != jsonscan.String {
-		return ""
-	}
-	return w[string(v.Bytes())]
-}
-
-func addCall(b *event.Batch, kind event.Kind, at event.Address, id, name, input value) *event.Event {
-	e := b.AddAt(kind, at, event.ClientCall, input)
-	e.ID, e.Name = event.FieldOf(id), event.FieldOf(name)
-	return e
-}
-
-// addLooseText adds text in a dialect that has no text blocks.
-func addLooseText(b *event.Batch, kind event.BlockKind, text value) {
-	if text.Kind() != jsonscan.String {
-		return
-	}
-	key := "text"
-	if kind == event.ThinkingBlock {
-		key = "thinking"
-	}
-	b.AddAt(event.Text, event.Address{Key: key}, kind, text).Implicit = true
-}
-
-func setChoice(events []event.Event, index value) {
-	choice, _ := index.Int()
-	for i := range events {
-		events[i].Choice = max(choice, 0)
-	}
-}
-
-func isObject(v value) bool { return v.Kind() == jsonscan.Object }
-
-func isTrue(v value) bool { return v.Kind() == jsonscan.True }
+func (d *Dialect) reset(b *event.Batch) { *b = event.Batch{Rules: &d.Rules, Events: b.Events[:0]} }

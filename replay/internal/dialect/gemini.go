@@ -9,79 +9,131 @@ import (
 var Gemini = &Dialect{
 	Rules: event.Rules{
 		Name: "gemini", Title: "Gemini", LimitSetting: "maxOutputTokens",
-		BlockStop: "functionCall without willContinue", StopReason: "finishReason", RepeatsStop: true, ValueInput: true,
+		BlockStop: "functionCall without willContinue", StopReason: "finishReason",
+		RepeatsStop: true, ValueInput: true,
 	},
-	recognises: func(payload value, current bool, c Context) bool {
-		candidates := payload.Get("candidates")
-		first := candidates.First()
-		return isObject(first.Get("content")) || either(first, "finishReason", "finish_reason").Exists() || candidates.Elided() || first.Elided() ||
-			isObject(either(payload, "usageMetadata", "promptFeedback")) || isObject(payload.Get("prompt_feedback")) || current && candidates.Exists() ||
-			!c.Nested && isGeminiPiece(payload)
+	recognises: recogniseGemini,
+	translate:  translateGemini,
+	remains:    remainsWith("candidates", ""),
+	stops: stopWords{
+		event.OutputLimit: "max_tokens continuation",
+		event.Filter: `safety recitation language blocklist prohibited_content spii model_armor escalation
+			pup_limited_disabled image_safety image_prohibited_content image_recitation`,
+		event.Failed: `malformed_function_call unexpected_tool_call too_many_tool_calls
+			missing_thought_signature malformed_response`,
 	},
-	translate: translateGemini,
+	words: unspecifiedReason + " STOP OTHER NULL_VALUE CANCELLED UNAVAILABLE INTERNAL RESOURCE_EXHAUSTED DEADLINE_EXCEEDED",
+	fields: fieldRoles{
+		Structure: `candidates parts functionCall function_call partialArgs partial_args willContinue will_continue
+			stringValue string_value numberValue number_value boolValue bool_value thought thoughtSignature
+			usageMetadata promptFeedback prompt_feedback responseId response_id modelVersion finishMessage`,
+		Word:  "finishReason finish_reason blockReason block_reason nullValue null_value",
+		Input: "args",
+		Path:  "jsonPath json_path",
+	},
+	failures: failureFacts{likeness: func(payload value) certainty {
+		if payload.Get("error").Get("status").IsString() {
+			return likely
+		}
+		return unlike
+	}},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("candidates").First().Has("content") },
+		isRequest:  func(v value) bool { return v.Get("contents").First().Has("parts") },
+	},
+	choiceField: "candidates",
 }
 
-// isGeminiPiece reports a call's part that someone logged on its own.
-func isGeminiPiece(payload value) bool {
-	call := either(payload, "functionCall", "function_call")
-	return isObject(call.Get("args")) || either(call, "partialArgs", "partial_args").Set()
+const unspecifiedReason = "FINISH_REASON_UNSPECIFIED"
+
+func recogniseGemini(payload value, c Context) bool {
+	candidates := payload.Get("candidates")
+	first := candidates.First()
+	switch {
+	case first.Get("content").IsObject(), first.Has("finishReason"), first.Has("finish_reason"), candidates.Elided():
+		return true
+	case payload.Get("usageMetadata").IsObject(), payload.Either("promptFeedback", "prompt_feedback").IsObject():
+		return true
+	}
+	return c.Continues && candidates.Exists() || !c.Nested && isGeminiCallPart(payload)
+}
+
+// isGeminiCallPart reports a part that someone logged on its own:
+//
+//	{"functionCall":{"name":"get_tides","args":{"days":3}}}
+func isGeminiCallPart(payload value) bool {
+	call := payload.Either("functionCall", "function_call")
+	return call.Get("args").IsObject() || call.Either("partialArgs", "partial_args").Set()
 }
 
 func translateGemini(payload value, b *event.Batch) {
-	if b.Piece = isGeminiPiece(payload); b.Piece {
+	if isGeminiCallPart(payload) {
+		b.InnerPart = true
 		addGeminiPart(b, payload)
 		return
 	}
-	b.Response, b.Model = either(payload, "responseId", "response_id").Str(), either(payload, "modelVersion", "model_version")
+	b.Response = payload.Either("responseId", "response_id").Str()
+	b.Model = payload.Either("modelVersion", "model_version").Carry()
 	for candidate := range payload.Get("candidates").Items() {
-		first := len(b.Events)
-		b.Add(event.Role)
-		for part := range candidate.Get("content").Get("parts").Items() {
-			addGeminiPart(b, part)
-		}
-		if stop := addStop(b, either(candidate, "finishReason", "finish_reason")); stop != nil && stop.Stop == event.Failed {
-			stop.Detail = either(candidate, "finishMessage", "finish_message").Str()
-		}
-		setChoice(b.Events[first:], candidate.Get("index"))
+		addCandidate(b, candidate)
 	}
-	if stop := addStop(b, either(either(payload, "promptFeedback", "prompt_feedback"), "blockReason", "block_reason")); stop != nil {
-		stop.Stop = event.Filter
+	feedback := payload.Either("promptFeedback", "prompt_feedback")
+	if blocked := addStop(b, feedback.Either("blockReason", "block_reason")); blocked != nil {
+		blocked.Stop = event.Filter
 	}
+}
+
+func addCandidate(b *event.Batch, candidate value) {
+	first := len(b.Events)
+	b.Add(event.Role)
+	for part := range candidate.Get("content").Get("parts").Items() {
+		addGeminiPart(b, part)
+	}
+	stop := addStop(b, candidate.Either("finishReason", "finish_reason"))
+	if stop != nil && stop.Stop == event.Failed {
+		stop.Detail = candidate.Either("finishMessage", "finish_message").Str()
+	}
+	setChoice(b.Events[first:], candidate.Get("index"))
 }
 
 func addGeminiPart(b *event.Batch, part value) {
-	call := either(part, "functionCall", "function_call")
-	if !isObject(call) {
-		kind := event.TextBlock
-		if isTrue(part.Get("thought")) {
-			kind = event.ThinkingBlock
-		}
-		addLooseText(b, kind, part.Get("text"))
-		return
-	}
-	var latest event.Address
-	if name, args := call.Get("name"), call.Get("args"); !name.Empty() || !args.Empty() {
-		addCall(b, event.BlockStart, latest, call.Get("id"), name, args)
-	}
-	for argument := range either(call, "partialArgs", "partial_args").Items() {
-		b.AddAt(event.PathValue, latest, event.ClientCall, partialValue(argument)).Word = either(argument, "jsonPath", "json_path").Str()
-	}
-	if !isTrue(either(call, "willContinue", "will_continue")) {
-		b.AddAt(event.BlockStop, latest, event.ClientCall, value{})
+	switch call := part.Either("functionCall", "function_call"); {
+	case call.IsObject():
+		addGeminiCall(b, call)
+	case part.Get("thought").IsTrue():
+		addLooseText(b, event.ThinkingBlock, part.Get("text"))
+	default:
+		addLooseText(b, event.TextBlock, part.Get("text"))
 	}
 }
 
-var null = jsonscan.Parse([]byte("null"))
+func addGeminiCall(b *event.Batch, call value) {
+	if name, args := call.Get("name"), call.Get("args"); !name.Empty() || !args.Empty() {
+		addCall(b, event.BlockStart, latest, call.Get("id"), name, args)
+	}
+	for argument := range call.Either("partialArgs", "partial_args").Items() {
+		e := addAt(b, event.PathValue, latest, event.ClientCall, none)
+		e.Word, e.Value = argument.Either("jsonPath", "json_path").Str(), partialValue(argument)
+	}
+	if !call.Either("willContinue", "will_continue").IsTrue() {
+		addCallStop(b, latest)
+	}
+}
 
-// partialValue is absent for an entry that only ends a string.
-func partialValue(argument value) value {
-	for _, key := range [...][2]string{{"stringValue", "string_value"}, {"numberValue", "number_value"}, {"boolValue", "bool_value"}} {
-		if v := either(argument, key[0], key[1]); v.Set() {
-			return v
+var partialValueKeys = [...][2]string{
+	{"stringValue", "string_value"}, {"numberValue", "number_value"}, {"boolValue", "bool_value"},
+}
+
+// partialValue names no value for an entry that only ends a string.
+func partialValue(argument value) jsonscan.Ref {
+	for _, key := range partialValueKeys {
+		if v := argument.Either(key[0], key[1]); v.Set() {
+			return v.Carry()
 		}
 	}
-	if argument.Get("nullValue").Exists() || argument.Get("null_value").Set() {
-		return null
+	// The wire has "nullValue": null. Python prints null_value=None for a field that is not set.
+	if argument.Has("nullValue") || argument.Get("null_value").Set() {
+		return jsonscan.NullRef
 	}
-	return value{}
+	return none.Carry()
 }

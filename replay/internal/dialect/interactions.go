@@ -1,7 +1,7 @@
 package dialect
 
 import (
-	"strings"
+	"bytes"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
@@ -13,49 +13,77 @@ var Interactions = &Dialect{
 		Start: "interaction.created", BlockStop: "step.stop", End: "interaction.completed",
 		NamedFrames: true, NeedsID: true,
 	},
-	recognises: func(payload value, _ bool, _ Context) bool {
-		family, _, dotted := strings.Cut(payload.Get("event_type").Str(), ".")
-		return dotted && (family == "interaction" || family == "step")
+	recognises: func(payload value, _ Context) bool {
+		kind := payload.Get("event_type").Bytes()
+		return bytes.HasPrefix(kind, []byte("interaction.")) || bytes.HasPrefix(kind, []byte("step."))
 	},
 	translate: translateInteractions,
+	typeField: "event_type",
+	stops: stopWords{
+		event.ToolUse:     "requires_action",
+		event.OutputLimit: "incomplete requires_continuation budget_exceeded",
+		event.Aborted:     "cancelled",
+		event.Failed:      "failed",
+	},
+	words: `interaction interaction.created interaction.status_update interaction.completed in_progress completed
+		step.start step.delta step.stop arguments_delta text model_output thought`,
+	fields: fieldRoles{
+		Structure: "interaction step signature call_id",
+		Word:      "event_type",
+		Input:     "arguments",
+	},
+	failures:  failureFacts{likeness: failsWith("event_type", certain)},
+	documents: documentFacts{isResponse: func(v value) bool { return v.Get("object").Is("interaction") }},
 }
 
 func translateInteractions(payload value, b *event.Batch) {
-	at, interaction := event.At(payload.Get("index")), payload.Get("interaction")
-	switch b.Type = payload.Get("event_type").Str(); b.Type {
+	at, interaction := atIndex(payload.Get("index")), payload.Get("interaction")
+	b.Type = payload.Get("event_type").Str()
+	switch b.Type {
 	case "interaction.created":
-		b.Response, b.Model = interaction.Get("id").Str(), interaction.Get("model")
+		b.Response, b.Model = interaction.Get("id").Str(), interaction.Get("model").Carry()
 		b.Add(event.Start)
 	case "interaction.status_update":
 		if status := payload.Get("status"); stopOf(status.Str()) != event.Plain {
 			addStop(b, status)
 		}
 	case "step.start":
-		step := payload.Get("step")
-		e := b.AddAt(event.BlockStart, at, event.OtherBlock, value{})
-		switch e.Word = step.Get("type").Str(); e.Word {
-		case "function_call":
-			e.Block, e.ID, e.Name, e.Value = event.ClientCall, event.FieldOf(step.Get("id")), event.FieldOf(step.Get("name")), step.Get("arguments")
-		case "model_output":
-			e.Block = event.TextBlock
-		case "thought":
-			e.Block = event.ThinkingBlock
-		}
+		addStep(b, at, payload.Get("step"))
 	case "step.delta":
-		switch delta := payload.Get("delta"); {
-		case delta.Get("type").Is("arguments_delta"):
-			b.AddAt(event.Fragment, at, event.ClientCall, delta.Get("arguments"))
-		case delta.Get("type").Is("text"):
-			b.AddAt(event.Text, at, event.TextBlock, delta.Get("text"))
-		default:
-			b.AddAt(event.Text, at, event.OtherBlock, delta.Get("content").Get("text"))
-		}
+		addStepDelta(b, at, payload.Get("delta"))
 	case "step.stop":
-		b.AddAt(event.BlockStop, at, 0, value{})
+		addBlockStop(b, at)
 	case "interaction.completed":
 		addStop(b, interaction.Get("status"))
 		b.Add(event.End)
 	default:
 		b.Add(event.Unknown).Word = b.Type
+	}
+}
+
+func addStep(b *event.Batch, at event.Address, step value) {
+	kind := step.Get("type").Str()
+	var e *event.Event
+	switch kind {
+	case "function_call":
+		e = addCall(b, event.BlockStart, at, step.Get("id"), step.Get("name"), step.Get("arguments"))
+	case "model_output":
+		e = addAt(b, event.BlockStart, at, event.TextBlock, none)
+	case "thought":
+		e = addAt(b, event.BlockStart, at, event.ThinkingBlock, none)
+	default:
+		e = addAt(b, event.BlockStart, at, event.OtherBlock, none)
+	}
+	e.Word = kind
+}
+
+func addStepDelta(b *event.Batch, at event.Address, delta value) {
+	switch kind := delta.Get("type"); {
+	case kind.Is("arguments_delta"):
+		addFragment(b, at, delta.Get("arguments"))
+	case kind.Is("text"):
+		addAt(b, event.Text, at, event.TextBlock, delta.Get("text"))
+	default:
+		addAt(b, event.Text, at, event.OtherBlock, delta.Get("content").Get("text"))
 	}
 }

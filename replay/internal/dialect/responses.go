@@ -11,57 +11,102 @@ import (
 var Responses = &Dialect{
 	Rules: event.Rules{
 		Name: "openai-responses", Title: "OpenAI Responses", LimitSetting: "max_output_tokens",
-		Start: "response.created", BlockStop: "response.output_item.done", StopReason: "status", End: "response.completed",
+		Start: "response.created", BlockStop: "response.output_item.done", End: "response.completed",
+		StopReason: "status", SequenceField: sequenceField,
 		NamedFrames: true, NeedsID: true, CountsFrom0: true, StreamsInput: true,
 	},
-	recognises: func(payload value, current bool, _ Context) bool {
-		kind := payload.Get("type").Bytes()
-		return bytes.HasPrefix(kind, []byte("response.")) || current && string(kind) == "keepalive"
+	recognises: func(payload value, c Context) bool {
+		kind := payload.Get("type")
+		return bytes.HasPrefix(kind.Bytes(), []byte(responsesPrefix)) || c.Continues && kind.Is("keepalive")
 	},
 	translate: translateResponses,
+	remains:   remainsWith(sequenceField, `response\.`),
+	stops: stopWords{
+		event.OutputLimit:   "max_output_tokens max_messages incomplete",
+		event.ProviderLimit: "reasoning_deadline_exceeded",
+		event.Paused:        "steered",
+		event.Aborted:       "cancelled",
+		event.Failed:        "failed",
+	},
+	words: responsesQuietFamilies + `
+		response output_item added delta done created completed annotation transcript summary_text
+		custom_tool_call apply_patch_call shell_call tool_search_call mcp_approval_request
+		searching interpreting generating partial_image compacting accepted pending`,
+	isCompound: isResponsesType,
+	fields: fieldRoles{
+		Structure: `response response_id item item_id call_id caller output part incomplete_details
+			obfuscation logprobs created_at`,
+		Data:  "snapshot",
+		Count: "output_index content_index summary_index sequence_number output_tokens",
+		Prose: "reasoning refusal",
+		Input: "arguments input",
+	},
+	failures: failureFacts{likeness: failsWith(sequenceField, certain)},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("object").Is("response") },
+		isRequest:  func(v value) bool { return v.Has("model") && v.Has("input") },
+	},
 }
 
-// responsesAsides are the families of events that say nothing about calls or text.
-var responsesAsides = setOf("keepalive", "inject", "in_progress", "queued", "audio", "code_interpreter_call", "code_interpreter_call_code", "compaction",
-	"content_part", "file_search_call", "image_generation_call", "mcp_call", "mcp_list_tools", "output_text", "reasoning",
-	"reasoning_summary_part", "reasoning_summary_text", "reasoning_text", "refusal", "shell_call_command",
-	"shell_call_output_content", "steer", "web_search_call", "apply_patch_call_operation_diff")
+const (
+	responsesPrefix = "response."
+	sequenceField   = "sequence_number"
 
+	// An event's type is response.FAMILY.PHASE. These families say nothing about calls.
+	responsesQuietFamilies = `keepalive inject in_progress queued audio compaction steer content_part
+		output_text refusal reasoning reasoning_summary_part reasoning_summary_text reasoning_text
+		code_interpreter_call code_interpreter_call_code file_search_call image_generation_call web_search_call
+		mcp_call mcp_list_tools shell_call_command shell_call_output_content apply_patch_call_operation_diff`
+)
+
+var responsesQuiet = setOf(responsesQuietFamilies)
+
+// responsesCalls has the types of the items that are calls, and the families of their fragments.
 var responsesCalls = map[string]event.BlockKind{
-	"function_call": event.ClientCall, "custom_tool_call": event.FreeTextCall, "mcp_call": event.ServerCall,
-	"function_call_arguments": event.ClientCall, "custom_tool_call_input": event.FreeTextCall, "mcp_call_arguments": event.ServerCall,
+	"function_call": event.ClientCall, "function_call_arguments": event.ClientCall,
+	"custom_tool_call": event.FreeTextCall, "custom_tool_call_input": event.FreeTextCall,
+	"mcp_call": event.ServerCall, "mcp_call_arguments": event.ServerCall,
+}
+
+// isResponsesType reports an event type that is made of the protocol's own words.
+func isResponsesType(word string) bool {
+	name, hasPrefix := strings.CutPrefix(word, responsesPrefix)
+	for part := range strings.SplitSeq(name, ".") {
+		if !isWord(part) && !responsesCalls[part].IsCall() {
+			return false
+		}
+	}
+	return hasPrefix
 }
 
 func translateResponses(payload value, b *event.Batch) {
-	b.Type, b.Sequence = payload.Get("type").Str(), payload.Get("sequence_number")
-	at := event.At(payload.Get("output_index"))
+	b.Type, b.Sequence = payload.Get("type").Str(), payload.Get(sequenceField).Carry()
+	at := atIndex(payload.Get("output_index"))
 	at.Key = payload.Get("item_id").Str()
-	name := strings.TrimPrefix(b.Type, "response.")
+	name := strings.TrimPrefix(b.Type, responsesPrefix)
 	family, phase, _ := strings.Cut(name, ".")
 	call := responsesCalls[family]
 	switch {
 	case call.IsCall() && phase == "delta":
-		b.AddAt(event.Fragment, at, call, payload.Get("delta"))
+		addAt(b, event.Fragment, at, call, payload.Get("delta"))
 	case call.IsCall() && phase == "done":
-		b.AddAt(event.Snapshot, at, call, either(payload, "arguments", "input"))
+		addAt(b, event.Snapshot, at, call, payload.Either("arguments", "input"))
 	case name == "output_text.delta", name == "refusal.delta":
-		b.AddAt(event.Text, at, event.TextBlock, payload.Get("delta"))
+		addAt(b, event.Text, at, event.TextBlock, payload.Get("delta"))
 	case phase == "delta" && strings.HasPrefix(family, "reasoning"):
-		b.AddAt(event.Text, at, event.ThinkingBlock, payload.Get("delta"))
+		addAt(b, event.Text, at, event.ThinkingBlock, payload.Get("delta"))
 	case name == "output_item.added":
 		addItem(b, event.BlockStart, at, payload.Get("item"))
 	case name == "output_item.done":
-		item := payload.Get("item")
-		e := addItem(b, event.Snapshot, at, item)
-		b.AddAt(event.BlockStop, e.Address, e.Block, value{}).Incomplete = item.Get("status").Is("incomplete")
-		b.Tools = item.Optional("tools")
+		addItemDone(b, at, payload.Get("item"))
 	case name == "created":
 		response := payload.Get("response")
-		b.Response, b.Model, b.Tools = response.Get("id").Str(), response.Get("model"), response.Optional("tools")
+		b.Response = response.Get("id").Str()
+		b.Model, b.Tools = response.Get("model").Carry(), response.Optional("tools").Carry()
 		b.Add(event.Start)
 	case name == "completed", name == "incomplete", name == "failed":
-		addResponseEnd(b, payload, name)
-	case responsesAsides[family] == "":
+		addResponseEnd(b, payload.Get("response"), name)
+	case responsesQuiet[family] == "":
 		b.Add(event.Unknown).Word = b.Type
 	}
 }
@@ -69,14 +114,15 @@ func translateResponses(payload value, b *event.Batch) {
 func addItem(b *event.Batch, kind event.Kind, at event.Address, item value) *event.Event {
 	word := item.Get("type").Str()
 	at.Key = item.Get("id").Str()
-	e := b.AddAt(kind, at, responsesCalls[word], value{})
-	switch e.Word = word; {
+	e := addAt(b, kind, at, responsesCalls[word], none)
+	e.Word = word
+	switch {
 	case e.Block.IsCall():
 		id := item.Get("call_id")
 		if id.Empty() {
 			id = item.Get("id")
 		}
-		e.ID, e.Name, e.Value = event.FieldOf(id), event.FieldOf(item.Get("name")), either(item, "arguments", "input")
+		e.ID, e.Name, e.Value = field(id), field(item.Get("name")), item.Either("arguments", "input").Carry()
 	case word == "message":
 		e.Block = event.TextBlock
 	case word == "reasoning":
@@ -85,23 +131,30 @@ func addItem(b *event.Batch, kind event.Kind, at event.Address, item value) *eve
 	return e
 }
 
-func addResponseEnd(b *event.Batch, payload value, name string) {
-	response := payload.Get("response")
+func addItemDone(b *event.Batch, at event.Address, item value) {
+	snapshot := addItem(b, event.Snapshot, at, item)
+	stop := addAt(b, event.BlockStop, snapshot.Address, snapshot.Block, none)
+	stop.Withdrawn = item.Get("status").Is("incomplete")
+	b.Tools = item.Optional("tools").Carry()
+}
+
+// addResponseEnd takes the closing event's own name for the status, should the response lack one.
+func addResponseEnd(b *event.Batch, response value, name string) {
 	b.OutputTokens, _ = response.Optional("usage").Get("output_tokens").Int()
 	for item := range response.Optional("output").Items() {
 		if responsesCalls[item.Get("type").Str()].IsCall() {
-			addItem(b, event.Snapshot, event.Address{}, item).Summary = true
+			addItem(b, event.Snapshot, latest, item).InClosing = true
 		}
 	}
 	if failure := response.Get("error"); !failure.Empty() {
 		addFailure(b, failure)
 	}
-	stop := addStop(b, response.Get("incomplete_details").Get("reason"))
-	if stop != nil && stop.Stop == event.Plain {
-		stop.Stop = event.Limit
-	}
-	if stop == nil && addStop(b, response.Get("status")) == nil {
-		stop = b.Add(event.StopReason)
+	if cut := addStop(b, response.Get("incomplete_details").Get("reason")); cut != nil {
+		if cut.Stop == event.Plain { // a reason that we do not know still cut the output
+			cut.Stop = event.OutputLimit
+		}
+	} else if addStop(b, response.Get("status")) == nil {
+		stop := b.Add(event.StopReason)
 		stop.Word, stop.Stop = name, stopOf(name)
 	}
 	b.Add(event.End)

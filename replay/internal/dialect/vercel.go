@@ -15,51 +15,78 @@ var VercelUI = &Dialect{
 		Start: "start", BlockStop: "tool-input-available", TextStop: "…-end", End: "finish",
 		NeedsID: true, RunsTools: true, ParsedSnapshot: true,
 	},
-	recognises: func(payload value, current bool, _ Context) bool {
-		kind := payload.Get("type")
-		if vercelEvents.of(kind) != "" {
-			return true
-		}
-		if current {
-			return vercelPlainWords.of(kind) != "" || strings.HasPrefix(kind.Str(), DataPart)
-		}
-		return kind.Is("start") && hasOnly(payload, vercelStartFields)
+	recognises: recogniseVercel,
+	translate:  translateVercel,
+	remains:    remainsWith("toolCallId", ""),
+	stops: stopWords{
+		event.ToolUse:     "tool_calls",
+		event.OutputLimit: "length",
+		event.Filter:      "content_filter",
+		event.Failed:      "error",
 	},
-	translate: translateVercel,
+	words:     vercelEventTypes + vercelPlainTypes + " stop other interrupted",
+	ownPrefix: vercelDataPart,
+	fields: fieldRoles{
+		Structure: "toolCallId messageId errorText invalid providerExecuted output response",
+		Word:      "finishReason inputEncoding",
+		Count:     "outputTokens",
+		ToolName:  "toolName",
+		Prose:     "inputTextDelta",
+		Input:     "input",
+	},
+	failures: failureFacts{likeness: failsWith("errorText", certain), causeField: "errorText"},
 }
 
-// DataPart starts the type of a part that the application defines.
-const DataPart = "data-"
+const (
+	vercelEventTypes = `start-step finish-step reset-step message-metadata source-url source-document
+		text-start text-delta text-end reasoning-start reasoning-delta reasoning-end
+		tool-input-start tool-input-delta tool-input-end tool-input-available tool-input-error
+		tool-approval-request tool-approval-response tool-output-available tool-output-error tool-output-denied `
 
-var (
-	vercelEvents = setOf("start-step", "finish-step", "reset-step", "text-start", "text-delta", "text-end",
-		"reasoning-start", "reasoning-delta", "reasoning-end", "tool-input-start", "tool-input-delta", "tool-input-end",
-		"tool-input-available", "tool-input-error", "tool-approval-request", "tool-approval-response",
-		"tool-output-available", "tool-output-error", "tool-output-denied", "message-metadata", "source-url", "source-document")
 	// These could be anyone's, so they count only inside a stream.
-	vercelPlainWords  = setOf("start", "finish", "abort", "file", "reasoning-file", "custom", "source", "raw", "tool-call", "tool-result", "tool-error", "ping", "steering-message")
-	vercelStartFields = setOf("type", "messageId", "messageMetadata")
+	vercelPlainTypes = `start finish abort file reasoning-file custom source raw ping steering-message
+		tool-call tool-result tool-error`
+
+	// vercelDataPart starts the type of a part that the application defines.
+	vercelDataPart = "data-"
 )
 
+var (
+	vercelEvents      = setOf(vercelEventTypes)
+	vercelPlainEvents = setOf(vercelPlainTypes)
+	vercelStartFields = setOf("type messageId messageMetadata")
+)
+
+func recogniseVercel(payload value, c Context) bool {
+	kind := payload.Get("type")
+	switch {
+	case vercelEvents.has(kind):
+		return true
+	case c.Continues:
+		return vercelPlainEvents.has(kind) || strings.HasPrefix(kind.Str(), vercelDataPart)
+	}
+	return kind.Is("start") && vercelStartFields.holdsAllKeys(payload)
+}
+
 func translateVercel(payload value, b *event.Batch) {
-	id := either(payload, "toolCallId", "id")
-	at := event.Address{Key: id.Str()}
+	at := event.Address{Key: payload.Either("toolCallId", "id").Str()}
 	switch kind := payload.Get("type").Str(); kind {
 	case "start":
 		b.Response = payload.Get("messageId").Str()
 		b.Add(event.Start)
-	case "text-start", "text-delta", "text-end", "reasoning-start", "reasoning-delta", "reasoning-end":
-		family, phase, _ := strings.Cut(kind, "-")
-		addProse(b, family == "reasoning", at.Key, phase, either(payload, "delta", "text"))
+	case "text-start", "text-delta", "text-end":
+		addVercelProse(b, event.TextBlock, kind, payload)
+	case "reasoning-start", "reasoning-delta", "reasoning-end":
+		addVercelProse(b, event.ThinkingBlock, kind, payload)
 	case "tool-input-start":
-		vercelCall(b, event.BlockStart, at, payload, value{})
+		addVercelCall(b, event.BlockStart, at, payload, none)
 	case "tool-input-delta":
-		b.AddAt(event.Fragment, at, event.ClientCall, either(payload, "inputTextDelta", "delta"))
+		addFragment(b, at, payload.Either("inputTextDelta", "delta"))
 	case "tool-input-available", "tool-input-error", "tool-call":
-		vercelCall(b, event.Snapshot, at, payload, payload.Get("input")).StartsItself = true
-		b.AddAt(event.BlockStop, at, event.ClientCall, value{}).Detail = rejection(payload)
+		addVercelCall(b, event.Snapshot, at, payload, payload.Get("input")).StartsItself = true
+		addCallStop(b, at).Detail = vercelRejection(payload)
 	case "reset-step":
-		b.Add(event.Cancel).Incomplete = true
+		b.Add(event.Cancel).OnlyBlocks = true
 	case "abort":
 		b.Add(event.Cancel).Detail = payload.Get("reason").Str()
 	case "finish":
@@ -68,37 +95,34 @@ func translateVercel(payload value, b *event.Batch) {
 	}
 }
 
-func rejection(payload value) string {
-	if isTrue(payload.Get("invalid")) {
-		cause := payload.Get("error")
-		return cmp.Or(cause.Str(), either(cause, "message", "name").Str(), "invalid")
+func addVercelProse(b *event.Batch, block event.BlockKind, kind string, payload value) {
+	at := proseAddress(block, payload.Get("id").Str())
+	switch _, phase, _ := strings.Cut(kind, "-"); phase {
+	case "start":
+		addAt(b, event.BlockStart, at, block, none)
+	case "delta":
+		addAt(b, event.Text, at, block, payload.Either("delta", "text"))
+	case "end":
+		addAt(b, event.BlockStop, at, block, none)
 	}
-	return payload.Get("errorText").Str()
 }
 
-func vercelCall(b *event.Batch, kind event.Kind, at event.Address, payload, input value) *event.Event {
-	e := addCall(b, kind, at, either(payload, "toolCallId", "id"), payload.Get("toolName"), input)
-	if payload.Get("inputEncoding").Is("text") {
+func addVercelCall(b *event.Batch, kind event.Kind, at event.Address, payload, input value) *event.Event {
+	e := addCall(b, kind, at, payload.Either("toolCallId", "id"), payload.Get("toolName"), input)
+	switch {
+	case payload.Get("inputEncoding").Is("text"):
 		e.Block = event.FreeTextCall
-	} else if isTrue(payload.Get("providerExecuted")) {
+	case payload.Get("providerExecuted").IsTrue():
 		e.Block = event.ServerCall
 	}
 	return e
 }
 
-// addProse adds one phase of a text block that is known by an id. Text and
-// thinking may use the same id.
-func addProse(b *event.Batch, thinking bool, id, phase string, text value) {
-	kind, at := event.TextBlock, event.Address{Key: "text " + id}
-	if thinking {
-		kind, at.Key = event.ThinkingBlock, "thinking "+id
+// vercelRejection returns the SDK's own complaint about an input, or "".
+func vercelRejection(payload value) string {
+	if !payload.Get("invalid").IsTrue() {
+		return payload.Get("errorText").Str()
 	}
-	switch phase {
-	case "start":
-		b.AddAt(event.BlockStart, at, kind, value{})
-	case "end":
-		b.AddAt(event.BlockStop, at, kind, value{})
-	default:
-		b.AddAt(event.Text, at, kind, text).Implicit = phase == "chunk"
-	}
+	cause := payload.Get("error")
+	return cmp.Or(cause.Str(), cause.Either("message", "name").Str(), "invalid")
 }

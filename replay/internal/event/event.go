@@ -4,37 +4,66 @@ package event
 
 import "github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 
-// Kind is what an event does. Where one frame holds several, the highest names the frame.
+// Kind is what an event does.
 type Kind uint8
 
 // The kinds of event.
 const (
-	Other    Kind = iota // a ping, usage, or anything else without content
-	Role                 // the speaker is named, in dialects with no start event
-	Text                 // text or thinking for a block
-	Snapshot             // a call's whole input, said to be final
+	Other      Kind = iota // a ping, usage, or anything else without content
+	Start                  // the message starts
+	Role                   // the speaker is named, in dialects with no Start
+	BlockStart             // a call, a text or another block starts
+	Text                   // text or thinking for a block
+	Fragment               // argument text for a started call
+	CallDelta              // an id, a name or argument text, in dialects that never start calls
+	PathValue              // one value of a call's input, at a JSONPath
+	Snapshot               // a call's whole input, said to be final
 	BlockStop
-	Fragment  // argument text for a started block
-	PathValue // one value of the input, at a JSONPath
-	Entry     // a piece of a call, in dialects that never start calls
-	BlockStart
 	StopReason
 	End
-	Start
-	Unknown // a type that the dialect does not define
 	Cancel
 	Error
+	Unknown // a type that the dialect does not define
 )
 
-func (k Kind) String() string {
-	return [...]string{"other", "role", "text", "snapshot", "block stop", "fragment", "value", "fragment",
-		"block start", "stop reason", "end", "start", "unknown", "cancel", "error"}[k]
+// kinds gives each kind its name for users, and a weight. Where one frame holds
+// several events, the heaviest names the frame.
+var kinds = [...]struct {
+	name   string
+	weight int
+}{
+	Other:      {"other", 0},
+	Role:       {"role", 1},
+	Text:       {"text", 2},
+	Snapshot:   {"snapshot", 3},
+	BlockStop:  {"block stop", 4},
+	Fragment:   {"fragment", 5},
+	PathValue:  {"value", 6},
+	CallDelta:  {"fragment", 7},
+	BlockStart: {"block start", 8},
+	StopReason: {"stop reason", 9},
+	End:        {"end", 10},
+	Start:      {"start", 11},
+	Unknown:    {"unknown", 12},
+	Cancel:     {"cancel", 13},
+	Error:      {"error", 14},
 }
+
+func (k Kind) String() string { return kinds[k].name }
+
+// Outweighs reports that a frame with both kinds is named after k.
+func (k Kind) Outweighs(other Kind) bool { return kinds[k].weight > kinds[other].weight }
+
+// AddsInput reports an event that brings part of a call's input.
+func (k Kind) AddsInput() bool { return k == Fragment || k == CallDelta || k == PathValue }
+
+// IsDelta reports an event that adds to a block.
+func (k Kind) IsDelta() bool { return k == Text || k.AddsInput() }
 
 // BlockKind is what a block holds.
 type BlockKind uint8
 
-// The kinds of block. Those from ClientCall on are tool calls.
+// The kinds of block.
 const (
 	OtherBlock BlockKind = iota
 	TextBlock
@@ -45,41 +74,16 @@ const (
 )
 
 // IsCall reports a tool call.
-func (k BlockKind) IsCall() bool { return k >= ClientCall }
+func (k BlockKind) IsCall() bool { return k == ClientCall || k == ServerCall || k == FreeTextCall }
 
-// Stop is the meaning of a stop reason.
-type Stop uint8
-
-// The meanings. From Paused on, a call may have been cut.
-const (
-	Plain Stop = iota
-	ToolUse
-	Failed
-	Aborted
-	Paused
-	Limit
-	Filter
-	Refusal
-)
-
-// Cuts reports a reason under which the provider may stop in mid-call.
-func (s Stop) Cuts() bool { return s >= Paused }
-
-// Field is an id or name. Absent and null are the same; "" is not.
+// Field is an id or a name. Absent and null are the same; "" is not.
 type Field struct {
 	Text  string
-	Blank bool
+	Blank bool // it was sent as ""
 }
 
-// FieldOf reads a field.
-func FieldOf(v jsonscan.Value) Field {
-	if v.Kind() == jsonscan.Number {
-		_, _ = v.Float() // so that a repeat must match it
-		return Field{Text: string(v.Raw())}
-	}
-	text := v.Str()
-	return Field{text, text == "" && v.Kind() == jsonscan.String}
-}
+// IsSent reports a field that is there, even if blank.
+func (f Field) IsSent() bool { return f.Text != "" || f.Blank }
 
 // Address says which block an event is about: by key, by index, or with
 // neither, the latest.
@@ -89,11 +93,8 @@ type Address struct {
 	Indexed bool
 }
 
-// At is the address for an index that may be absent.
-func At(index jsonscan.Value) Address {
-	n, ok := index.Int()
-	return Address{Index: n, Indexed: ok}
-}
+// MeansLatest reports an address with neither key nor index.
+func (a Address) MeansLatest() bool { return !a.Indexed && a.Key == "" }
 
 // AllChoices is the Choice of an event that concerns the whole response.
 const AllChoices = -1
@@ -107,45 +108,16 @@ type Event struct {
 	Address
 	ID, Name Field
 
-	// Value is the text or input. A dialect passes it on unread, looking at
-	// its kind at most, so that a frame with other text can reuse the event.
-	Value jsonscan.Value
+	// Value is the text or input. It is a place in the payload and not a copy,
+	// so that a payload with other text there can reuse the event.
+	Value jsonscan.Ref
 
-	Word   string // the provider's word: a block or event type, stop reason, or path
+	Word   string // the provider's word: a block or event type, a stop reason, or a path
 	Detail string // an error's message, or the upstream reason behind a gateway's
 
 	Implicit     bool // the block needs no start and no stop
 	StartsItself bool // the block needs no start, but does need a stop
-	Incomplete   bool // BlockStop: the provider withdrew the block. Cancel: only open blocks are dropped
-	Summary      bool // Snapshot: part of the closing event, found by id and not by position
-}
-
-// Batch is the translation of one frame.
-type Batch struct {
-	Rules    *Rules
-	Events   []Event
-	Response string // the id of the response, if the frame has it
-	Stream   string // tells apart agents that share a capture
-	Type     string // what the SSE event name should be
-
-	Sequence, Time jsonscan.Value // passed on unread, like Event.Value
-	Model, Tools   jsonscan.Value
-	OutputTokens   int
-
-	NoUsage bool // it lacks the usage that clients read
-	Piece   bool // only the inner part of an event was pasted
-	Echo    bool // a finished block, which may have been streamed already
-}
-
-// Add appends an event and returns it for filling in.
-func (b *Batch) Add(kind Kind) *Event {
-	b.Events = append(b.Events, Event{Kind: kind, Choice: AllChoices})
-	return &b.Events[len(b.Events)-1]
-}
-
-// AddAt appends an event about a block.
-func (b *Batch) AddAt(kind Kind, at Address, block BlockKind, value jsonscan.Value) *Event {
-	e := b.Add(kind)
-	e.Address, e.Block, e.Value = at, block, value
-	return e
+	Withdrawn    bool // BlockStop: the provider takes the block back as incomplete
+	OnlyBlocks   bool // Cancel: the open blocks are dropped, but the message goes on
+	InClosing    bool // Snapshot: part of the closing event, so found by id and not by position
 }

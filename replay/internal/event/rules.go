@@ -1,7 +1,7 @@
 package event
 
-// Rules are what a dialect promises. Assembly and checks read these, and never
-// ask which provider it is.
+// Rules are what a dialect promises. Assembly and the checks read these, and
+// never ask which provider it is.
 type Rules struct {
 	Name  string // as in the report
 	Title string // as shown to users
@@ -10,19 +10,26 @@ type Rules struct {
 	Start, BlockStop, StopReason, End string
 	TextStop                          string // if text blocks stop with another word than calls
 	ToolStop                          string // the stop reason that announces calls
-	LimitSetting                      string // the request field that bounds the output
+
+	// The names of fields that findings mention.
+	LimitSetting  string // bounds the output, in the request
+	SequenceField string // numbers the events
+	UpstreamStop  string // holds the true stop reason, behind a gateway's own
+
+	// What the official SDK throws where these are missing, if that is known.
+	WithoutStopReason, WithoutEnd string
 
 	EndOptional    bool // the stop reason is enough
 	RepeatsStop    bool // any frame may carry a stop reason
 	OpensWithRole  bool // the first delta names a role
 	NamedFrames    bool // the SSE event name is the payload's type
 	NeedsNames     bool // and the official SDK drops frames without one
-	NeedsID        bool
-	NeedsIndex     bool
+	NeedsID        bool // every call has an id
+	NeedsIndex     bool // every delta has an index
 	CountsFrom0    bool // indexes run 0, 1, 2…
 	ValueInput     bool // input comes as a value, not as text
 	StreamsInput   bool // every call has fragments before its snapshot
 	ParsedSnapshot bool // a schema has filled in and stripped keys of the snapshot
-	Bare           bool // there are no events, only one call's text
 	RunsTools      bool // the stream stays open while tools run
+	ArgumentsOnly  bool // there are no events, only one call's text
 }

@@ -3,6 +3,7 @@
 package export
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
 // Format is the framing of a fixture.
@@ -31,72 +33,82 @@ func Fixture(c *capture.Capture, message, until int, format Format) ([]byte, err
 	switch {
 	case err != nil:
 		return nil, err
-	case m.Rules.Bare:
+	case m.Rules.ArgumentsOnly:
 		return nil, errors.New("the capture is only argument text, so it has no events to export")
 	case until < 1 || until > len(m.Records):
 		return nil, fmt.Errorf("there is no event %d; the message's events are 1 to %d", until, len(m.Records))
 	}
-	hasSiblings := m.Choice > 0 || len(choicesOf(c)[m.Response]) > 1
-	out := make([]byte, 0, len(c.Store.Text)/len(c.Messages))
-	var doc jsonscan.Doc
-	gaps := m.Gaps
+	f := fixture{
+		Message:     m.Message,
+		dialect:     dialect.Of(m.Rules),
+		format:      format,
+		hasSiblings: m.Choice > 0 || len(byResponse(c)[m.Response]) > 1,
+		out:         make([]byte, 0, len(c.Store.Text)/len(c.Messages)),
+	}
+	holes := m.Holes
 	for n := 1; n <= until; n++ {
-		for ; len(gaps) > 0 && gaps[0].After < n; gaps = gaps[1:] {
-			if !gaps[0].Harmless && gaps[0].Kind != assembly.Skipped {
-				out = append(out, elision...)
+		for ; len(holes) > 0 && holes[0].After < n; holes = holes[1:] {
+			if !holes[0].Harmless && !holes[0].Kind.IsInferred() {
+				f.out = append(f.out, elision...)
 			}
 		}
-		payload := dialect.Unwrap(doc.Parse(m.Payload(n)))
-		if payload.Exists() && hasSiblings {
-			payload = jsonscan.Parse(onlyChoice(payload, m.Choice))
+		f.writeEvent(n)
+	}
+	return f.out, nil
+}
+
+type fixture struct {
+	*assembly.Message
+	dialect     *dialect.Dialect
+	format      Format
+	hasSiblings bool // its chunks may speak of other choices too
+	doc         jsonscan.Doc
+	out         []byte
+}
+
+func (f *fixture) writeEvent(n int) {
+	payload := dialect.Unwrap(f.doc.Parse(f.Payload(n)))
+	if !payload.Exists() {
+		if f.format == SSE { // it is no JSON, so JSON Lines do without
+			f.out = append(f.out, "data: "+wire.Done+"\n\n"...)
 		}
-		switch {
-		case format == JSONLines && payload.Exists():
-			out = append(appendLine(out, payload, &doc), '\n')
-		case format == JSONLines: // [DONE] is no JSON
-		case payload.Exists():
-			out = append(appendLine(append(appendName(out, m.Message, payload), "data: "...), payload, &doc), "\n\n"...)
-		default:
-			out = append(out, "data: [DONE]\n\n"...)
-		}
+		return
 	}
-	return out, nil
+	if f.hasSiblings {
+		payload = jsonscan.Parse(onlyChoice(payload, f.dialect.Choices(payload), f.Choice))
+	}
+	if f.format == JSONLines {
+		f.writeOnOneLine(payload, "\n")
+		return
+	}
+	if name := f.dialect.FrameName(payload); len(name) > 0 {
+		f.out = append(append(append(f.out, "event: "...), name...), '\n')
+	}
+	f.out = append(f.out, "data: "...)
+	f.writeOnOneLine(payload, "\n\n")
 }
 
-func appendLine(out []byte, payload jsonscan.Value, doc *jsonscan.Doc) []byte {
-	if doc.Scanner.Multiline() {
-		return payload.Compact(out)
+func (f *fixture) writeOnOneLine(payload jsonscan.Value, end string) {
+	if f.doc.Scanner.Multiline() {
+		f.out = payload.Compact(f.out)
+	} else {
+		f.out = append(f.out, payload.Raw()...)
 	}
-	return append(out, payload.Raw()...)
+	f.out = append(f.out, end...)
 }
 
-func appendName(out []byte, m *assembly.Message, payload jsonscan.Value) []byte {
-	name := payload.Get("type").Bytes()
-	if name == nil {
-		name = payload.Get("event_type").Bytes()
-	}
-	if !m.Rules.NamedFrames || len(name) == 0 || slices.ContainsFunc(name, func(c byte) bool { return c <= ' ' }) {
-		return out
-	}
-	return append(append(append(out, "event: "...), name...), '\n')
-}
-
-// onlyChoice keeps one choice of a chunk, as choice 0.
-func onlyChoice(chunk jsonscan.Value, own int) []byte {
-	choices := chunk.Get("choices")
-	if !choices.Exists() {
-		choices = chunk.Get("candidates")
-	}
+// onlyChoice keeps one of a chunk's choices, as choice 0.
+func onlyChoice(chunk, choices jsonscan.Value, own int) []byte {
 	if choices.Kind() != jsonscan.Array {
 		return chunk.Raw()
 	}
-	var kept []byte
+	var kept [][]byte
 	for choice := range choices.Items() {
 		if index, _ := choice.Get("index").Int(); index == own {
-			kept = append(append(kept, ','), replaced(choice, choice.Get("index"), "0")...)
+			kept = append(kept, replaced(choice, choice.Get("index"), "0"))
 		}
 	}
-	return replaced(chunk, choices, "["+string(kept[min(1, len(kept)):])+"]")
+	return replaced(chunk, choices, "["+string(bytes.Join(kept, []byte(",")))+"]")
 }
 
 func replaced(whole, part jsonscan.Value, with string) []byte {
@@ -108,8 +120,8 @@ func replaced(whole, part jsonscan.Value, with string) []byte {
 	return slices.Concat(whole.Source()[from:start], []byte(with), whole.Source()[end:to])
 }
 
-// choicesOf groups the messages by response.
-func choicesOf(c *capture.Capture) (responses [][]*assembly.Message) {
+// byResponse groups the messages by response.
+func byResponse(c *capture.Capture) (responses [][]*assembly.Message) {
 	for _, m := range c.Messages {
 		for len(responses) <= m.Response {
 			responses = append(responses, nil)

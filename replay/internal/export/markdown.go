@@ -5,16 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
+// How much a bug report holds.
 const (
-	maxMarkdownFindings = 10
-	maxMarkdownCalls    = 10
-	maxEventLength      = 600
+	listedFindings = 10
+	quotedFindings = 3 // whose events are shown
+	listedCalls    = 10
+	shownInput     = 200
+	shownEvent     = 600
 )
 
 // Markdown writes a bug report on one message. Capture text appears only in
@@ -26,47 +30,60 @@ func Markdown(c *capture.Capture, message int, redacted bool) (string, error) {
 	}
 	var doc strings.Builder
 	fmt.Fprintf(&doc, "### Streamed tool call: %s\n\n%s\n\n", c.Verdict(), c.Summary())
-	fmt.Fprintf(&doc, "Message %d of %d: %s, %s.\n", message+1, len(c.Messages), m.Rules.Title, phrase.Count(len(m.Records), "event"))
-	findings := m.Findings[:min(len(m.Findings), maxMarkdownFindings)]
-	if len(findings) > 0 {
-		doc.WriteString("\n**Findings**\n\n")
-	}
-	for _, f := range findings {
-		fmt.Fprintf(&doc, "- **%s** (%s, event %d): %s\n  Fix: %s\n", f.Code, f.Severity, f.Event, f.Text, f.Fix)
-	}
-	if len(m.Calls) > 0 {
-		doc.WriteString("\n**Calls**\n\n")
-	}
-	for _, call := range m.Calls[:min(len(m.Calls), maxMarkdownCalls)] {
-		fmt.Fprintf(&doc, "- %s: %s, %s in %s: %s\n", phrase.Code(capture.Title(call)), call.State,
-			phrase.Count(call.Length(), "character"), phrase.Count(call.Fragments, "fragment"), phrase.Code(wtf8.Head(call.Raw, 200)))
-	}
-	doc.WriteString("\n**Events that matter**\n\n```text\n")
-	previous := 0
-	for _, n := range keyEvents(m, findings) {
-		if n > previous+1 {
-			doc.WriteString(elision)
-		}
-		fmt.Fprintf(&doc, "%d: %s\n", n, wtf8.Head(m.Payload(n), maxEventLength))
-		previous = n
-	}
-	doc.WriteString("```\n\nDiagnosed with toolreplay.")
+	fmt.Fprintf(&doc, "Message %d of %d: %s, %s.\n",
+		message+1, len(c.Messages), m.Rules.Title, phrase.Count(len(m.Records), "event"))
+	writeFindings(&doc, m.Findings)
+	writeCalls(&doc, m.Calls)
+	writeEvents(&doc, m)
+	doc.WriteString("\nDiagnosed with toolreplay.")
 	if redacted {
 		doc.WriteString(" Strings, numbers, text and ids are replaced by masks; lengths and fragment boundaries are real.")
 	}
 	return doc.String() + "\n", nil
 }
 
-func keyEvents(m capture.Message, findings []*check.Finding) []int {
+func writeFindings(doc *strings.Builder, findings []*check.Finding) {
+	if len(findings) > 0 {
+		doc.WriteString("\n**Findings**\n\n")
+	}
+	for _, f := range findings[:min(len(findings), listedFindings)] {
+		fmt.Fprintf(doc, "- **%s** (%s, event %d): %s\n  Fix: %s\n", f.Code, f.Severity, f.Event, f.Text, f.Fix)
+	}
+}
+
+func writeCalls(doc *strings.Builder, calls []*assembly.Block) {
+	if len(calls) > 0 {
+		doc.WriteString("\n**Calls**\n\n")
+	}
+	for _, call := range calls[:min(len(calls), listedCalls)] {
+		fmt.Fprintf(doc, "- %s: %s, %s: %s\n",
+			phrase.Code(capture.Title(call)), call.State, capture.Size(call), phrase.Quote(call.Raw, shownInput))
+	}
+}
+
+func writeEvents(doc *strings.Builder, m capture.Message) {
+	doc.WriteString("\n**Events that matter**\n\n```text\n")
+	previous := 0
+	for _, n := range keyEvents(m) {
+		if n > previous+1 {
+			doc.WriteString(elision)
+		}
+		fmt.Fprintf(doc, "%d: %s\n", n, wtf8.Head(m.Payload(n), shownEvent))
+		previous = n
+	}
+	doc.WriteString("```\n")
+}
+
+func keyEvents(m capture.Message) []int {
 	events := []int{m.StopReason.Event, len(m.Records)}
-	for _, f := range findings[:min(len(findings), 3)] {
+	for _, f := range m.Findings[:min(len(m.Findings), quotedFindings)] {
 		events = append(events, f.Event-1, f.Event)
 		if f.Call != nil {
 			call := m.Calls[*f.Call]
 			events = append(events, call.Opened, call.EventOf(len(call.Raw)))
 		}
 	}
-	if len(findings) == 0 && len(m.Calls) > 0 {
+	if len(m.Findings) == 0 && len(m.Calls) > 0 {
 		events = append(events, m.Calls[0].Opened, m.Calls[0].Settled)
 	}
 	slices.Sort(events)

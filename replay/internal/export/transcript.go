@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -11,7 +13,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
 // Event is one event of one message.
@@ -20,11 +22,15 @@ type Event struct {
 	N int
 }
 
+func (e Event) record() assembly.Record { return e.Records[e.N-1] }
+
 // Rewriter changes what a transcript says, but not how it is framed.
 type Rewriter interface {
 	// Payload appends a frame's JSON. A frame is an event of each choice that it speaks of.
-	Payload(dst []byte, payload jsonscan.Value, events []Event) []byte
-	Name(name string) string
+	Payload(dst []byte, d *dialect.Dialect, payload jsonscan.Value, events []Event) []byte
+	// Name gives an SSE event name.
+	Name(d *dialect.Dialect, name string) string
+	// Arguments gives the text of a capture that has no events.
 	Arguments(call *assembly.Block) []byte
 }
 
@@ -32,12 +38,12 @@ type Rewriter interface {
 type Verbatim struct{}
 
 // Payload implements Rewriter.
-func (Verbatim) Payload(dst []byte, payload jsonscan.Value, _ []Event) []byte {
+func (Verbatim) Payload(dst []byte, _ *dialect.Dialect, payload jsonscan.Value, _ []Event) []byte {
 	return payload.Compact(dst)
 }
 
 // Name implements Rewriter.
-func (Verbatim) Name(name string) string { return name }
+func (Verbatim) Name(_ *dialect.Dialect, name string) string { return name }
 
 // Arguments implements Rewriter.
 func (Verbatim) Arguments(call *assembly.Block) []byte { return call.Raw }
@@ -45,133 +51,161 @@ func (Verbatim) Arguments(call *assembly.Block) []byte { return call.Raw }
 // Transcript writes every event of a capture with its faults of framing and its
 // relative time. It leaves out everything else: headers, requests, log text.
 func Transcript(c *capture.Capture, rewriter Rewriter) []byte {
-	if first := c.Messages[0]; first.Rules.Bare {
+	if first := c.Messages[0]; first.Rules.ArgumentsOnly {
 		return rewriter.Arguments(first.Calls[0])
 	}
-	t := transcript{rewriter: rewriter, out: make([]byte, 0, len(c.Store.Text)+len(c.Store.Text)/16)}
-	responses := choicesOf(c)
-	label, labelled := 0, needsLabels(c)
+	const growth = 16 // a sixteenth, for labels and escapes
+	size := len(c.Store.Text)
+	t := transcript{rewriter: rewriter, out: make([]byte, 0, size+size/growth)}
+	responses := byResponse(c)
+	request, labelled := 0, needsLabels(c)
 	for i, choices := range responses {
-		if i == 0 || !responses[i-1][0].Restarted && !(responses[i-1][0].Mixed && choices[0].Mixed) {
-			label++
+		if i == 0 || !sharesRequest(responses[i-1][0], choices[0]) {
+			request++
 		}
 		if labelled {
-			t.label = fmt.Sprintf("[request %d] ", label)
+			t.label = fmt.Sprintf("[request %d] ", request)
 		}
-		t.response(choices, i == len(responses)-1)
+		t.writeResponse(choices, i == len(responses)-1)
 	}
 	return t.out
 }
 
-type transcript struct {
-	out        []byte
-	rewriter   Rewriter
-	label      string
-	margin     []byte
-	doc        jsonscan.Doc
-	epoch, now float64
+// sharesRequest reports two responses that must not be told apart, since that is their fault.
+func sharesRequest(earlier, later *assembly.Message) bool {
+	return earlier.Restarted || earlier.Mixed && later.Mixed
 }
 
 // needsLabels reports responses that their order alone might not keep apart.
 func needsLabels(c *capture.Capture) bool {
+	first, last := c.Messages[0], c.Messages[len(c.Messages)-1]
 	return slices.ContainsFunc(c.Messages, func(m capture.Message) bool {
-		return m.Response > 0 && (m.Start.Event == 0 || c.Messages[0].Rules != m.Rules) || m.End.Event == 0 && !m.Restarted && m.Response < c.Messages[len(c.Messages)-1].Response
+		startIsUnclear := m.Response > 0 && (!m.Start.Came() || m.Rules != first.Rules)
+		endIsUnclear := m.Response < last.Response && !m.End.Came() && !m.Restarted
+		return startIsUnclear || endIsUnclear
 	})
 }
 
-func (t *transcript) response(choices []*assembly.Message, isLast bool) {
-	events := make([]Event, 0, len(choices[0].Records))
+type transcript struct {
+	out      []byte
+	rewriter Rewriter
+	doc      jsonscan.Doc
+
+	// Of the response being written.
+	dialect    *dialect.Dialect
+	label      string
+	margin     []byte
+	epoch, now float64
+}
+
+func (t *transcript) writeResponse(choices []*assembly.Message, isLast bool) {
+	t.dialect, t.epoch, t.now = dialect.Of(choices[0].Rules), 0, 0
+	unwritten := map[*assembly.Message][]assembly.Hole{}
 	for _, m := range choices {
-		for n := 1; n <= len(m.Records); n++ {
-			events = append(events, Event{m, n})
+		if len(m.Holes) > 0 {
+			unwritten[m] = m.Holes
 		}
 	}
-	address := func(e Event) int32 { return e.Records[e.N-1].Span.Start }
-	if len(choices) > 1 {
-		slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(address(a), address(b)) })
-	}
-	written := make(map[*assembly.Message]int) // how many of its gaps
-	t.epoch, t.now = 0, 0
-	for len(events) > 0 {
-		shared := 1
-		for shared < len(events) && address(events[shared]) == address(events[0]) {
-			shared++
-		}
+	for events := range frames(choices) {
 		t.setMargin(events[0])
-		for _, e := range events[:shared] {
-			for ; len(e.Gaps) > 0 && written[e.Message] < len(e.Gaps) && comesBefore(e.Gaps[written[e.Message]], e.N); written[e.Message]++ {
-				t.gap(e.Gaps[written[e.Message]], false)
+		for _, e := range events {
+			for holes := unwritten[e.Message]; len(holes) > 0 && comesBefore(holes[0], e.N); holes = holes[1:] {
+				t.writeHole(holes[0], false)
+				unwritten[e.Message] = holes[1:]
 			}
 		}
-		t.frame(events[:shared])
-		events = events[shared:]
+		t.writeFrame(events)
 	}
 	for _, m := range choices {
-		for _, gap := range m.Gaps[written[m]:] {
-			t.gap(gap, isLast)
+		for _, hole := range unwritten[m] {
+			t.writeHole(hole, isLast)
 		}
 	}
 }
 
-// comesBefore moves a gap in the first event behind it: in front, it would be mere prose.
-func comesBefore(gap assembly.Gap, n int) bool { return gap.After < n && (n > 1 || !gap.Within) }
+// frames yields the events of a response in the order of the capture, those of one frame together.
+func frames(choices []*assembly.Message) iter.Seq[[]Event] {
+	events := make([]Event, 0, len(choices[0].Records))
+	for _, m := range choices {
+		for i := range m.Records {
+			events = append(events, Event{m, i + 1})
+		}
+	}
+	address := func(e Event) int32 { return e.record().Span.Start }
+	if len(choices) > 1 {
+		slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(address(a), address(b)) })
+	}
+	return func(yield func([]Event) bool) {
+		for rest := events; len(rest) > 0; {
+			shared := 1
+			for shared < len(rest) && address(rest[shared]) == address(rest[0]) {
+				shared++
+			}
+			if !yield(rest[:shared]) {
+				return
+			}
+			rest = rest[shared:]
+		}
+	}
+}
+
+// comesBefore moves a hole in the first event behind it: in front, it would be mere prose.
+func comesBefore(hole assembly.Hole, n int) bool { return hole.After < n && (n > 1 || !hole.Within) }
+
+// madeUpDate stands in for the real one, so that only differences in time are shown.
+var madeUpDate = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func (t *transcript) setMargin(e Event) {
 	t.margin = t.margin[:0]
 	if e.Times != nil { // every line then needs a time, or it would not pass for an event
 		t.now = cmp.Or(e.Time(e.N), t.now)
 		t.epoch = cmp.Or(t.epoch, t.now)
-		since := time.Duration((t.now - t.epoch + 0.5) * float64(time.Millisecond))
-		t.margin = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC).Add(since).AppendFormat(t.margin, "2006-01-02T15:04:05.000 ")
+		since := time.Duration(math.Floor(t.now-t.epoch+0.5)) * time.Millisecond
+		t.margin = madeUpDate.Add(since).AppendFormat(t.margin, "2006-01-02T15:04:05.000 ")
 	}
 	t.margin = append(t.margin, t.label...)
 }
 
-func (t *transcript) line(text string) { t.out = append(append(t.out, t.margin...), text...) }
+func (t *transcript) startLine(text string) { t.out = append(append(t.out, t.margin...), text...) }
 
-func (t *transcript) gap(gap assembly.Gap, atEnd bool) {
+// writeHole writes a stand-in that reads back as the same kind of hole.
+func (t *transcript) writeHole(hole assembly.Hole, atEnd bool) {
 	switch {
-	case gap.Kind == assembly.Skipped:
-	case gap.Harmless:
-		t.line("data: unreadable\n\n")
-	case gap.Kind == assembly.Unreadable:
-		t.line("data: {unreadable}\n\n")
-	case gap.Kind == assembly.Cut && atEnd:
-		t.line(`data: {"cut`)
+	case hole.Kind.IsInferred():
+	case hole.Harmless:
+		t.startLine("data: unreadable\n\n")
+	case hole.Kind == assembly.Unreadable:
+		t.startLine("data: {unreadable}\n\n")
+	case hole.Kind == assembly.Cut && atEnd:
+		t.startLine(`data: {"cut`)
 	default:
-		t.line(elision)
+		t.startLine(elision)
 	}
 }
 
-func (t *transcript) frame(events []Event) {
+func (t *transcript) writeFrame(events []Event) {
 	e := events[0]
-	record := e.Records[e.N-1]
+	record := e.record()
 	marker, end := "", "\n"
-	if record.Flags&source.Marked != 0 {
+	if record.Flags.Has(wire.SSE) {
 		marker, end = "data: ", "\n\n"
 	}
-	glued := record.Flags&source.Glued != 0 && e.N > 1
-	if glued {
-		t.out = bytes.TrimRight(t.out, "\n")
-		t.margin = t.margin[:0]
+	afterName := "\n"
+	if record.Flags.Has(wire.Glued) && e.N > 1 {
+		t.out, t.margin, afterName = bytes.TrimRight(t.out, "\n"), t.margin[:0], " "
 	}
 	if record.Name != 0 {
-		separator := "\n"
-		if glued {
-			separator = " "
-		}
-		t.line("event: ")
-		t.out = append(append(t.out, t.rewriter.Name(e.Store().Name(record.Name))...), separator...)
+		t.startLine("event: " + t.rewriter.Name(t.dialect, e.Store.Name(record.Name)) + afterName)
 	}
-	t.line(marker)
+	t.startLine(marker)
 	start := len(t.out)
 	if payload := dialect.Unwrap(t.doc.Parse(e.Payload(e.N))); payload.Exists() {
-		t.out = t.rewriter.Payload(t.out, payload, events)
+		t.out = t.rewriter.Payload(t.out, t.dialect, payload, events)
 	} else {
-		t.out = append(t.out, "[DONE]"...)
+		t.out = append(t.out, wire.Done...)
 	}
-	if record.Flags&source.Split != 0 && len(t.out) > start+2 {
-		t.out = slices.Insert(t.out, start+2, slices.Concat([]byte(end), t.margin, []byte(marker))...)
+	if inFirstKey := start + len(`{"`); record.Flags.Has(wire.Split) && len(t.out) > inFirstKey {
+		t.out = slices.Insert(t.out, inFirstKey, slices.Concat([]byte(end), t.margin, []byte(marker))...)
 	}
 	t.out = append(t.out, end...)
 }

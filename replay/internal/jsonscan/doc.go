@@ -20,6 +20,12 @@ const (
 	Object
 )
 
+// IsContainer reports an array or an object.
+func (k Kind) IsContainer() bool { return k == Array || k == Object }
+
+// HoldsText reports a kind that is a string, or may have one inside.
+func (k Kind) HoldsText() bool { return k == String || k.IsContainer() }
+
 type token struct {
 	start, end int32
 	next       int32 // index of the token after this value
@@ -34,27 +40,35 @@ type Doc struct {
 	text     []byte
 	tokens   []token
 	flags    flags
+	classes  []Class
 	rootKeys uint64 // a bit for each key of the root, so that most misses need no search
 }
 
 func keyBit(first byte, length int) uint64 { return 1 << ((uint(first) + 11*uint(length)) & 63) }
 
 func (d *Doc) noteRootKey(first byte, length int, f flags) {
-	if d.rootKeys |= keyBit(first, length); f&escaped != 0 {
+	d.rootKeys |= keyBit(first, length)
+	if f&escaped != 0 { // its first byte and length say nothing of its text
 		d.rootKeys = math.MaxUint64
 	}
+}
+
+func (d *Doc) rootLacks(key string) bool {
+	return key != "" && d.rootKeys&keyBit(key[0], len(key)) == 0
 }
 
 // ParseAt reads the value that starts at offset at, and ignores what follows.
 // It is absent on failure, which the Scanner then describes.
 func (d *Doc) ParseAt(text []byte, at int) Value {
 	d.text, d.tokens, d.flags, d.rootKeys = text, d.tokens[:0], 0, 0
+	d.classes = nil
 	d.Scanner = Scanner{pos: at, stack: d.Scanner.stack[:0], doc: d}
 	if !d.Scanner.Scan(text) {
 		if d.Scanner.Status() != Complete {
 			return Value{}
 		}
-		d.tokens = append(d.tokens, token{int32(d.Scanner.tokenStart), int32(len(text)), 1, Number, 0})
+		// Only the end of the text ends a bare number.
+		d.tokens = append(d.tokens, token{start: int32(d.Scanner.tokenStart), end: int32(len(text)), next: 1, kind: Number})
 	}
 	return Value{d, 0}
 }
@@ -69,28 +83,28 @@ func (d *Doc) Parse(text []byte) Value {
 }
 
 // Parse reads a text that is exactly one value, into a Doc of its own.
-func Parse(text []byte) Value { return new(Doc).Parse(text) }
+func Parse(text []byte) Value { return NewDoc().Parse(text) }
 
-// Hide marks the nulls at these ascending offsets as stand-ins for elided data.
-func (d *Doc) Hide(offsets []int) {
-	for i := range d.tokens {
-		if len(offsets) > 0 && int(d.tokens[i].start) == offsets[0] {
-			d.tokens[i].flags |= hidden
-			d.flags |= hidden
-			offsets = offsets[1:]
-		}
-	}
+// NewDoc makes a Doc for one small parse, in one allocation. The zero Doc works too.
+func NewDoc() *Doc {
+	room := new(struct {
+		doc    Doc
+		tokens [8]token
+		stack  [2]level
+	})
+	room.doc.tokens, room.doc.Scanner.stack = room.tokens[:0], room.stack[:0]
+	return &room.doc
 }
 
-// HasOddEscapes reports an escape that may be a surrogate half or U+FFFD.
-func (d *Doc) HasOddEscapes() bool { return d.flags&oddEscape != 0 }
+// HasSuspectEscapes reports an escape that may be a surrogate half or U+FFFD.
+func (d *Doc) HasSuspectEscapes() bool { return d.flags&suspectEscape != 0 }
 
 // Scalars yields the whole strings, keys, numbers and words of the last parse,
 // even one that failed.
 func (d *Doc) Scalars() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for i, t := range d.tokens {
-			if t.kind < Array && !yield(Value{d, int32(i)}) {
+			if !t.kind.IsContainer() && !yield(Value{d, int32(i)}) {
 				return
 			}
 		}

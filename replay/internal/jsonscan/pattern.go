@@ -2,66 +2,72 @@ package jsonscan
 
 import "math/bits"
 
-// Pattern recognises a value that repeats an earlier one of the same text,
-// apart from padding and from the strings and numbers that nobody looked at.
-// Whatever was concluded from the earlier value then holds for this one.
-type Pattern struct {
-	doc        Doc
-	start, end int
-	holes      []hole
-	bound      []hole
+// Pin notes that something depends on this value's text, so that a Pattern
+// will not let it vary. Only package watched calls it.
+func (v Value) Pin() {
+	if v.doc != nil {
+		v.doc.tokens[v.at].flags |= pinned
+	}
 }
 
-// hole is a token that may differ, as it stood in the earlier value.
-type hole struct {
+// Pattern recognises a value that repeats a model, an earlier value of the same
+// text. The two may differ only in padding, and in strings and numbers that
+// were not pinned.
+type Pattern struct {
+	doc        Doc // the model's tokens, with those of the latest match written over them
+	start, end int // of the model
+	variables  []variable
+	changed    []int32 // the variables that the latest match wrote over
+}
+
+// variable is a token that may differ, as it stands in the model.
+type variable struct {
 	token
-	index int32
+	index int32 // among the tokens
 	reach int32 // a difference before this offset lies in the token
 }
 
-// Learn makes root, as read so far, the value to repeat.
+// Learn makes root the model, with the pins that it has now.
 func (p *Pattern) Learn(root Value) {
 	p.doc.text = root.doc.text
 	p.doc.tokens = append(p.doc.tokens[:0], root.doc.tokens...)
+	p.doc.rootKeys = root.doc.rootKeys
 	p.start, p.end = root.Span()
-	p.holes, p.bound = p.holes[:0], p.bound[:0]
+	p.variables, p.changed = p.variables[:0], p.changed[:0]
 	for i, t := range p.doc.tokens {
-		if t.flags&read != 0 || t.kind != String && t.kind != Number || p.doc.text[SkipSpace(p.doc.text, int(t.end))] == ':' {
+		if t.flags&pinned != 0 || t.kind != String && t.kind != Number {
 			continue
 		}
-		free := hole{t, int32(i), t.end}
+		if isKey := p.doc.text[SkipSpace(p.doc.text, int(t.end))] == ':'; isKey {
+			continue
+		}
+		free := variable{token: t, index: int32(i), reach: t.end}
 		if t.kind == Number {
 			free.reach++ // a longer number first differs just after this one
 		}
-		p.holes = append(p.holes, free)
+		p.variables = append(p.variables, free)
 	}
 }
 
-// Bind returns v's counterpart, which follows each match.
-func (p *Pattern) Bind(v Value) Value {
-	if v.doc == nil {
-		return v
-	}
-	if t := p.doc.tokens[v.at]; t.flags&read == 0 {
-		p.bound = append(p.bound, hole{token: t, index: v.at})
-	}
-	return Value{&p.doc, v.at}
-}
+// Matched returns the latest match. Its strings and numbers are the match's
+// own, but the text of its objects and arrays is the model's.
+func (p *Pattern) Matched() Value { return Value{&p.doc, 0} }
 
 // Match returns the end of the value at offset at, or 0 if it is no repeat.
 func (p *Pattern) Match(at int) int {
-	text, tokens, holes := p.doc.text, p.doc.tokens, p.holes
-	for i := range p.bound {
-		tokens[p.bound[i].index] = p.bound[i].token
+	text, tokens, variables := p.doc.text, p.doc.tokens, p.variables
+	for _, i := range p.changed {
+		tokens[variables[i].index] = variables[i].token
 	}
+	p.changed = p.changed[:0]
 	model, next := p.start, 0
 	for {
 		// Most stretches after the first are short, and need no call.
-		same := 8
-		if max(model, at)+8 <= len(text) {
+		same := wordSize
+		if max(model, at)+wordSize <= len(text) {
 			same = bits.TrailingZeros64(load(text, model)^load(text, at)) >> 3
 		}
-		if same == 8 {
+		if same == wordSize {
 			same = CommonPrefix(text, model, at, p.end-model)
 		}
 		same = min(same, p.end-model)
@@ -72,22 +78,23 @@ func (p *Pattern) Match(at int) int {
 		if at == len(text) {
 			return 0
 		}
-		for next < len(holes) && int(holes[next].reach) <= model {
+		for next < len(variables) && int(variables[next].reach) <= model {
 			next++
 		}
-		if next == len(holes) || model < int(holes[next].start) {
-			if text[model] != ' ' && text[at] != ' ' || model == p.start || p.insideToken(model, next) {
+		if next == len(variables) || model < int(variables[next].start) {
+			isPadding := text[model] == ' ' || text[at] == ' '
+			if !isPadding || model == p.start || p.insideToken(model, next) {
 				return 0
 			}
 			model, at = skipPadding(text, model), skipPadding(text, at)
 			continue
 		}
-		h := &holes[next]
-		start := at - (model - int(h.start))
+		v := &variables[next]
+		start := at - (model - int(v.start))
 		var result progress
 		var f flags
 		switch {
-		case h.kind == Number:
+		case v.kind == Number:
 			at, _, result = scanNumber(text, start, numberStart)
 		case text[start] == '"':
 			at, f, result = scanString(text, start+1, 0)
@@ -97,22 +104,23 @@ func (p *Pattern) Match(at int) int {
 		if result != ended {
 			return 0
 		}
-		t := &tokens[h.index]
+		t := &tokens[v.index]
 		t.start, t.end, t.flags = int32(start), int32(at), f
-		model = int(h.end)
+		p.changed = append(p.changed, int32(next))
+		model = int(v.end)
 		next++
 	}
 }
 
-// insideToken reports whether offset, which lies before hole next and after
+// insideToken reports whether offset, which lies before variable next and after
 // the others, splits a string, number or word.
 func (p *Pattern) insideToken(offset, next int) bool {
 	from := 0
 	if next > 0 {
-		from = int(p.holes[next-1].index) + 1
+		from = int(p.variables[next-1].index) + 1
 	}
 	for i := from; i < len(p.doc.tokens) && int(p.doc.tokens[i].start) < offset; i++ {
-		if t := &p.doc.tokens[i]; t.kind < Array && offset < int(t.end) {
+		if t := &p.doc.tokens[i]; !t.kind.IsContainer() && offset < int(t.end) {
 			return true
 		}
 	}
@@ -120,9 +128,10 @@ func (p *Pattern) insideToken(offset, next int) bool {
 }
 
 func skipPadding(text []byte, i int) int {
-	for i+8 <= len(text) {
-		n := leadingSpaces(load(text, i))
-		if i += n; n < 8 {
+	for i+wordSize <= len(text) {
+		spaces := leadingSpaces(load(text, i))
+		i += spaces
+		if spaces < wordSize {
 			return i
 		}
 	}

@@ -43,10 +43,11 @@ func (s *Scanner) Preview(text []byte) (keep int, closers string) {
 // Path names the value that the scanner is in, such as edits[2].text.
 func (s *Scanner) Path(text []byte) string {
 	path := ""
+	betweenMembers := s.state == WantComma || s.state.WantsKey() || s.state == InKey
 	for i, l := range s.stack[:min(len(s.stack), PreviewDepth)] {
 		innermost := i == len(s.stack)-1
 		switch {
-		case innermost && (s.state == WantComma || s.state == WantFirstKey || s.state == WantKey || s.state == InKey):
+		case innermost && betweenMembers:
 		case l.object:
 			path = KeyPath(path, text[l.keyStart+1:l.keyEnd-1])
 		default:

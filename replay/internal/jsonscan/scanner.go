@@ -25,6 +25,7 @@ func (s Status) String() string { return [...]string{"empty", "prefix", "complet
 type State uint8
 
 // The scanner's states. After an error it keeps the one in which it failed.
+// Scan tests ranges of them, for speed; nothing outside this file may.
 const (
 	WantValue State = iota
 	WantFirstItem
@@ -38,6 +39,15 @@ const (
 	InWord
 	Done
 )
+
+// WantsValue reports a place where a value may start.
+func (s State) WantsValue() bool { return s == WantValue || s == WantFirstItem }
+
+// WantsKey reports a place where a key may start.
+func (s State) WantsKey() bool { return s == WantFirstKey || s == WantKey }
+
+// InQuotes reports a place inside a string or a key.
+func (s State) InQuotes() bool { return s == InString || s == InKey }
 
 // level is one open object or array.
 type level struct {
@@ -260,14 +270,14 @@ func SkipSpace(text []byte, i int) int {
 // StatusAt gives the status after the first n bytes of a text that was fed
 // whole. It is a look-up: nothing is scanned again.
 func (s *Scanner) StatusAt(text []byte, n int) Status {
-	bareNumber := len(s.stack) == 0 && s.number != numberStart && s.tokenStart < n && startsNumber(text, s.tokenStart) &&
-		(s.state == InNumber || s.state == Done && isDigit(text[s.valueEnd-1]))
 	switch {
 	case n == 0:
 		return Empty
 	case s.failed && n > s.pos:
 		return Error
-	case s.state == Done && n >= s.valueEnd, bareNumber && isDigit(text[n-1]):
+	case s.state == Done && n >= s.valueEnd:
+		return Complete
+	case s.tokenStart < n && s.isBareNumber(text) && isDigit(text[n-1]): // 12 is whole on its way to 123
 		return Complete
 	}
 	return Prefix
@@ -276,4 +286,13 @@ func (s *Scanner) StatusAt(text []byte, n int) Status {
 // ValueEnd is the offset after the value, or 0 while it is open.
 func (s *Scanner) ValueEnd() int { return s.valueEnd }
 
-func startsNumber(text []byte, i int) bool { return text[i] == '-' || isDigit(text[i]) }
+// isBareNumber reports that the value is a number, with nothing around it.
+func (s *Scanner) isBareNumber(text []byte) bool {
+	if len(s.stack) > 0 || s.number == numberStart {
+		return false
+	}
+	if first := text[s.tokenStart]; first != '-' && !isDigit(first) {
+		return false
+	}
+	return s.state == InNumber || s.state == Done && isDigit(text[s.valueEnd-1])
+}

@@ -14,10 +14,10 @@ const (
 type flags uint8
 
 const (
-	escaped   flags = 1 << iota // holds a backslash
-	oddEscape                   // holds \ud… or \uf…: perhaps a half or U+FFFD
-	read                        // its value has been looked at
-	hidden                      // a null that stands for elided data
+	escaped       flags = 1 << iota // holds a backslash
+	suspectEscape                   // holds \ud… or \uf…: perhaps a half or U+FFFD
+	pinned                          // something depends on its text; see Pin
+	standIn                         // a null that stands for elided data
 )
 
 // scanString reads from inside a string. An unfinished escape is left unread.
@@ -58,7 +58,7 @@ func scanString(text []byte, i int, f flags) (int, flags, progress) {
 			}
 			f |= escaped
 			if hexValue(text[i+2]) >= 0xD {
-				f |= oddEscape
+				f |= suspectEscape
 			}
 			i += 6
 		}

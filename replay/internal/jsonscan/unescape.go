@@ -11,8 +11,8 @@ import (
 
 // Measure describes decoded text.
 type Measure struct {
-	Units int  // UTF-16 code units
-	Odd   bool // holds U+FFFD or a surrogate half
+	Units   int  // UTF-16 code units
+	Suspect bool // holds U+FFFD or a surrogate half
 }
 
 // AppendText appends a string's decoded text as WTF-8. Bytes that are not
@@ -52,7 +52,7 @@ func (v Value) AppendText(dst []byte) ([]byte, Measure) {
 			continue
 		}
 		dst = wtf8.AppendRune(dst, r)
-		m.Odd = m.Odd || r == utf8.RuneError || utf16.IsSurrogate(r)
+		m.Suspect = m.Suspect || r == utf8.RuneError || utf16.IsSurrogate(r)
 		if r > 0xFFFF {
 			m.Units++
 		}

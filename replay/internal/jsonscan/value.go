@@ -1,12 +1,13 @@
 package jsonscan
 
 import (
+	"bytes"
 	"iter"
 	"strconv"
 )
 
 // Value is one value in a Doc. Look-ups on the wrong kind give zero results,
-// so paths chain without checks.
+// so paths chain without checks. Reading a value changes nothing.
 type Value struct {
 	doc *Doc
 	at  int32
@@ -24,13 +25,16 @@ func (v Value) Kind() Kind {
 func (v Value) Exists() bool { return v.doc != nil }
 
 // Set reports a value that is present and not null.
-func (v Value) Set() bool { return v.Kind() > Null }
+func (v Value) Set() bool { return v.doc != nil && v.doc.tokens[v.at].kind != Null }
 
 // Span returns the value's offsets in the parsed text.
 func (v Value) Span() (start, end int) {
 	t := &v.doc.tokens[v.at]
 	return int(t.start), int(t.end)
 }
+
+// Source returns the whole text that the value was parsed in.
+func (v Value) Source() []byte { return v.doc.text }
 
 // Raw returns the value's JSON text.
 func (v Value) Raw() []byte {
@@ -43,35 +47,20 @@ func (v Value) Raw() []byte {
 
 // Get returns an object's member.
 func (v Value) Get(key string) Value {
-	if v.doc == nil || v.at == 0 && key != "" && v.doc.rootKeys&keyBit(key[0], len(key)) == 0 || v.doc.tokens[v.at].kind != Object {
+	if v.Kind() != Object || v.at == 0 && v.doc.rootLacks(key) {
 		return Value{}
 	}
 	tokens := v.doc.tokens
 	for i, end := v.at+1, tokens[v.at].next; i < end; i = tokens[i+1].next {
 		t := &tokens[i]
-		if int(t.end-t.start) == len(key)+2 && string(v.doc.text[t.start+1:t.end-1]) == key || t.flags&escaped != 0 && (Value{v.doc, i}).Is(key) {
-			return v.child(i + 1)
+		if int(t.end-t.start) == len(key)+len(`""`) && string(v.doc.text[t.start+1:t.end-1]) == key {
+			return Value{v.doc, i + 1}
+		}
+		if t.flags&escaped != 0 && (Value{v.doc, i}).Is(key) {
+			return Value{v.doc, i + 1}
 		}
 	}
 	return Value{}
-}
-
-// Optional is Get for a member that can be done without: one that is elided,
-// even in part, is absent, and nothing counts as lost.
-func (v Value) Optional(key string) Value {
-	member := v.Get(key)
-	if member.Elided() {
-		v.doc.tokens[member.at].flags &^= read
-		return Value{}
-	}
-	return member
-}
-
-func (v Value) child(i int32) Value {
-	if t := &v.doc.tokens[i]; t.flags&hidden != 0 {
-		t.flags |= read
-	}
-	return Value{v.doc, i}
 }
 
 // Items yields an array's elements.
@@ -80,7 +69,10 @@ func (v Value) Items() iter.Seq[Value] {
 		if v.Kind() != Array {
 			return
 		}
-		for i := v.at + 1; i < v.doc.tokens[v.at].next && yield(v.child(i)); i = v.doc.tokens[i].next {
+		for i := v.at + 1; i < v.doc.tokens[v.at].next; i = v.doc.tokens[i].next {
+			if !yield(Value{v.doc, i}) {
+				return
+			}
 		}
 	}
 }
@@ -90,7 +82,7 @@ func (v Value) First() Value {
 	if v.Kind() != Array || v.Empty() {
 		return Value{}
 	}
-	return v.child(v.at + 1)
+	return Value{v.doc, v.at + 1}
 }
 
 // Members yields an object's keys and values.
@@ -99,7 +91,10 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 		if v.Kind() != Object {
 			return
 		}
-		for i := v.at + 1; i < v.doc.tokens[v.at].next && yield(Value{v.doc, i}, Value{v.doc, i + 1}); i = v.doc.tokens[i+1].next {
+		for i := v.at + 1; i < v.doc.tokens[v.at].next; i = v.doc.tokens[i+1].next {
+			if !yield(Value{v.doc, i}, Value{v.doc, i + 1}) {
+				return
+			}
 		}
 	}
 }
@@ -107,29 +102,31 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 // All yields the value and everything in it, keys too, in text order.
 func (v Value) All() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for i := v.at; v.doc != nil && i < v.doc.tokens[v.at].next && yield(Value{v.doc, i}); i++ {
+		if v.doc == nil {
+			return
+		}
+		for i := v.at; i < v.doc.tokens[v.at].next; i++ {
+			if !yield(Value{v.doc, i}) {
+				return
+			}
 		}
 	}
 }
 
 // Empty reports a value that holds nothing: absent, null, "", [] or {}.
 func (v Value) Empty() bool {
-	switch v.Kind() {
-	case Absent, Null:
+	if v.doc == nil {
+		return true
+	}
+	switch t := &v.doc.tokens[v.at]; t.kind {
+	case Null:
 		return true
 	case String:
-		return len(v.look()) == len(`""`)
+		return int(t.end-t.start) == len(`""`)
 	case Array, Object:
-		return v.doc.tokens[v.at].next == v.at+1
+		return t.next == v.at+1
 	}
 	return false
-}
-
-// look returns a scalar's JSON text, and notes that something depends on it.
-func (v Value) look() []byte {
-	t := &v.doc.tokens[v.at]
-	t.flags |= read
-	return v.doc.text[t.start:t.end]
 }
 
 // Bytes returns a string's text. It may share memory with the Doc's text.
@@ -137,11 +134,11 @@ func (v Value) Bytes() []byte {
 	if v.Kind() != String {
 		return nil
 	}
-	quoted := v.look()
-	if v.doc.tokens[v.at].flags&escaped == 0 {
-		return quoted[1 : len(quoted)-1 : len(quoted)-1]
+	t := &v.doc.tokens[v.at]
+	if t.flags&escaped == 0 {
+		return v.doc.text[t.start+1 : t.end-1 : t.end-1]
 	}
-	text, _ := v.AppendText(make([]byte, 0, len(quoted)+8))
+	text, _ := v.AppendText(make([]byte, 0, t.end-t.start+wordSize))
 	return text
 }
 
@@ -151,16 +148,12 @@ func (v Value) Str() string { return string(v.Bytes()) }
 // Is reports a string with this text.
 func (v Value) Is(text string) bool { return v.Kind() == String && string(v.Bytes()) == text }
 
-// Int returns an integer.
+// Int returns an integer. It takes 3.0 too, as a float that has passed through Python.
 func (v Value) Int() (int, bool) {
 	if v.Kind() != Number {
 		return 0, false
 	}
-	digits := v.look()
-	if len(digits) > 2 && string(digits[len(digits)-2:]) == ".0" { // as a float passes through Python
-		digits = digits[:len(digits)-2]
-	}
-	n, err := strconv.Atoi(string(digits))
+	n, err := strconv.Atoi(string(bytes.TrimSuffix(v.Raw(), []byte(".0"))))
 	return n, err == nil
 }
 
@@ -169,27 +162,34 @@ func (v Value) Float() (float64, bool) {
 	if v.Kind() != Number {
 		return 0, false
 	}
-	n, err := strconv.ParseFloat(string(v.look()), 64)
+	n, err := strconv.ParseFloat(string(v.Raw()), 64)
 	return n, err == nil
 }
 
-// Elided reports that the value is, or holds, a stand-in for elided data.
-func (v Value) Elided() bool { return v.anyToken(hidden) }
+// Ref names a value by its position in a document, so it names the matching
+// value in any document of the same shape. The zero Ref names none.
+type Ref int32
 
-// ElisionRead reports that a look-up ran into elided data.
-func (v Value) ElisionRead() bool { return v.anyToken(hidden | read) }
+// NullRef names a null that stands in no document.
+const NullRef Ref = -1
 
-func (v Value) anyToken(want flags) bool {
-	if v.doc == nil || v.doc.flags&hidden == 0 {
-		return false
+var null = Parse([]byte("null"))
+
+// Ref returns the value's position.
+func (v Value) Ref() Ref {
+	if v.doc == nil {
+		return 0
 	}
-	for _, t := range v.doc.tokens[v.at:v.doc.tokens[v.at].next] {
-		if t.flags&want == want {
-			return true
-		}
-	}
-	return false
+	return Ref(v.at + 1)
 }
 
-// Source returns the whole text that the value was parsed in.
-func (v Value) Source() []byte { return v.doc.text }
+// At returns the value at a position in v's document.
+func (v Value) At(ref Ref) Value {
+	switch ref {
+	case 0:
+		return Value{}
+	case NullRef:
+		return null
+	}
+	return Value{v.doc, int32(ref - 1)}
+}

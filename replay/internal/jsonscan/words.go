@@ -10,8 +10,9 @@ import (
 // WebAssembly. These helpers take eight.
 
 const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
+	wordSize = 8
+	ones     = 0x0101010101010101
+	highs    = 0x8080808080808080
 )
 
 // load reads text[i:i+8]. Callers check the bounds once for a whole run.

@@ -45,3 +45,14 @@ func Code(visible string) string {
 	}
 	return "`" + strings.ReplaceAll(visible, "`", wtf8.Symbol('`')) + "`"
 }
+
+// Quote is Code for about the first limit bytes of capture text.
+func Quote[T ~string | ~[]byte](text T, limit int) string { return Code(wtf8.Head(text, limit)) }
+
+// Capitalise starts a sentence. A first word in backticks stays as it is.
+func Capitalise(clause string) string {
+	if clause == "" {
+		return ""
+	}
+	return strings.ToUpper(clause[:1]) + clause[1:]
+}

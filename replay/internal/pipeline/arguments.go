@@ -6,7 +6,8 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/notation"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -15,35 +16,46 @@ var (
 	objectStart    = regexp.MustCompile(`^\{\s*(["'}]|[\pL\pN_]*\s*(:|$))`)
 )
 
-// argumentsIn returns the text if it is only a call's arguments, with its first line.
+// argumentsIn returns the text if it is only a call's arguments, with its first line:
+//
+//	{"city": "Par
+//	arguments: "{\"city\": \"Par"
 func argumentsIn(text []byte) (arguments []byte, line int) {
-	arguments = bytes.TrimRight(bytes.TrimLeft(text, " \t\r\n"), "\r\n")
-	if inside, fenced := bytes.CutSuffix(arguments, []byte("```")); fenced && bytes.HasPrefix(inside, []byte("```")) {
-		arguments = bytes.TrimSpace(inside[jsonscan.LineEnd(inside, 0):])
-	}
-	if len(arguments) == 0 {
-		return nil, 0
-	}
-	line = source.LineAt(text, cap(text)-cap(arguments))
-	head := func() []byte { return arguments[:min(len(arguments), 200)] }
-	arguments = arguments[len(argumentsLabel.Find(head())):]
-	// Copied from a log with its quotes, the escapes are the log's.
-	if inside, quoted := source.Unquote(arguments); quoted {
+	const headSize = 200
+	start, end := withoutSurroundings(text)
+	arguments = text[start:end]
+	arguments = arguments[len(argumentsLabel.Find(scan.Head(arguments, headSize))):]
+	if inside, isQuoted := notation.Unquote(arguments); isQuoted { // the escapes are then the log's
 		arguments = inside
 	}
-	if !objectStart.Match(head()) || !jsonscan.Parse(arguments).Exists() && (dialect.Resembles(arguments) || holdsSeveralRecords(arguments)) {
+	if !objectStart.Match(scan.Head(arguments, headSize)) {
 		return nil, 0
 	}
-	return wtf8.AppendValid(nil, arguments), line
+	isBroken := !jsonscan.Parse(arguments).Exists()
+	if isBroken && (dialect.RecogniseRemains(arguments) || holdsSeveralRecords(arguments)) {
+		return nil, 0
+	}
+	return wtf8.AppendValid(nil, arguments), scan.LineAt(text, start)
+}
+
+// withoutSurroundings leaves out blank lines and a Markdown fence. Blanks at the end may be in a cut string.
+func withoutSurroundings(text []byte) (start, end int) {
+	const fence = "```"
+	start = jsonscan.SkipSpace(text, 0)
+	end = max(start, len(bytes.TrimRight(text, "\r\n")))
+	inside, isClosed := bytes.CutSuffix(text[start:end], []byte(fence))
+	if !isClosed || !scan.Has(inside, 0, fence) {
+		return start, end
+	}
+	fenced := text[:start+len(inside)]
+	start = jsonscan.SkipSpace(fenced, scan.LineEnd(fenced, start))
+	return start, max(start, len(bytes.TrimRight(fenced, " \t\r\n")))
 }
 
 // holdsSeveralRecords reports a line that opens an object after one that closed an object.
 func holdsSeveralRecords(text []byte) bool {
-	for end := jsonscan.LineEnd(text, 0); end < len(text); end = jsonscan.LineEnd(text, end+1) {
-		if text[end-1] != '}' {
-			continue
-		}
-		if next := jsonscan.SkipSpace(text, end); next < len(text) && text[next] == '{' {
+	for end := scan.LineEnd(text, 0); end < len(text); end = scan.LineEnd(text, end+1) {
+		if text[end-1] == '}' && scan.At(text, jsonscan.SkipSpace(text, end)) == '{' {
 			return true
 		}
 	}

@@ -5,18 +5,18 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // maskCall masks a call's whole text. Text that was sent twice gets one mask
 // twice, so that the same cause can be proved again.
 func (r *redactor) maskCall(call *assembly.Block, intended []byte) units {
-	keepKeys := !r.maskNames && !call.Gapped // after a gap, a value may pass for a key
-	if intended == nil || call.Parse == jsonscan.Complete {
-		return r.maskInput(call.Raw, keepKeys)
-	}
-	if masked := maskCopies(call, unitsOf(intended), r.maskInput(intended, keepKeys)); masked != nil {
-		return masked
+	keepKeys := !r.maskNames && !call.Holed // after a hole, a value may pass for a key
+	if intended != nil && call.Parse != jsonscan.Complete {
+		if masked := maskCopies(call, unitsOf(intended), r.maskInput(intended, keepKeys)); masked != nil {
+			return masked
+		}
 	}
 	return r.maskInput(call.Raw, keepKeys)
 }
@@ -25,22 +25,23 @@ func (r *redactor) maskCall(call *assembly.Block, intended []byte) units {
 // repeats the fragment before, or starts the text again.
 func maskCopies(call *assembly.Block, intended, mask units) (masked units) {
 	var previous units
-	at := 0
+	at := 0 // in intended
 	for i := range call.Pieces {
 		piece := unitsOf(call.Piece(i))
-		shared := 0
-		for shared < min(len(piece), len(intended)) && piece[shared] == intended[shared] {
-			shared++
-		}
-		switch {
-		case len(piece) == 0:
+		if len(piece) == 0 {
 			continue
-		case intended.hasAt(at, piece) && (at == 0 || shared < len(piece) || len(piece) <= at):
-			masked, at = append(masked, mask[at:at+len(piece)]...), at+len(piece)
+		}
+		shared := piece.commonPrefix(intended)
+		isLongerSnapshot := at > 0 && shared == len(piece) && len(piece) > at
+		switch {
+		case intended.hasAt(at, piece) && !isLongerSnapshot:
+			masked = append(masked, mask[at:at+len(piece)]...)
+			at += len(piece)
 		case slices.Equal(piece, previous):
 			masked = append(masked, masked[len(masked)-len(piece):]...)
-		case shared > 0 && !slices.ContainsFunc(piece[shared:], func(unit uint16) bool { return !isOneOf(unit, `"]}`) }):
-			masked, at = append(append(masked, mask[:shared]...), piece[shared:]...), shared
+		case shared > 0 && onlyCloses(piece[shared:]):
+			masked = append(append(masked, mask[:shared]...), piece[shared:]...)
+			at = shared
 		default:
 			return nil
 		}
@@ -49,41 +50,78 @@ func maskCopies(call *assembly.Block, intended, mask units) (masked units) {
 	return masked
 }
 
+func onlyCloses(text units) bool {
+	return !slices.ContainsFunc(text, func(unit uint16) bool { return !isOneOf(unit, `"]}`) })
+}
+
 // maskInput masks argument text, whole or broken. Keys are kept only where the
 // grammar proves them keys; from the first error on, only punctuation is.
 func (r *redactor) maskInput(text []byte, keepKeys bool) units {
-	masked := make(units, 0, len(text))
-	var doc jsonscan.Doc
-	done := 0
-	for start := jsonscan.SkipSpace(text, 0); start < len(text) && (text[start] == '{' || text[start] == '['); start = jsonscan.SkipSpace(text, done) {
-		whole := doc.ParseAt(text, start).Exists()
-		for token := range doc.Scalars() {
-			from, to := token.Span()
-			next := jsonscan.SkipSpace(text, to)
-			isKey := next < len(text) && text[next] == ':' && (next < doc.Scanner.Pos()) || next == len(text) && doc.Scanner.State() == jsonscan.WantColon
-			masked = append(masked, unitsOf(text[done:from])...)
-			masked, done = append(masked, r.maskToken(token, isKey && keepKeys)...), to
+	w := inputWriter{redactor: r, text: text, keepKeys: keepKeys, masked: make(units, 0, len(text))}
+	for {
+		start := jsonscan.SkipSpace(text, w.done)
+		if !scan.IsOneOf(scan.At(text, start), "{[") || !w.maskValue(start) {
+			return append(w.masked, maskLoosely(unitsOf(text[w.done:]))...)
 		}
-		end := doc.Scanner.Pos()
-		if !whole && doc.Scanner.InToken() {
-			end = doc.Scanner.TokenStart()
-		}
-		masked, done = append(masked, unitsOf(text[done:end])...), end
-		if whole {
-			continue
-		}
-		if state := doc.Scanner.State(); state == jsonscan.InString || state == jsonscan.InKey {
-			done = wtf8.Floor(text, doc.Scanner.Pos()) - len(doc.Scanner.OpenEscape(text))
-			if !doc.Scanner.Failed() {
-				done = doc.Scanner.Pos()
-			}
-			inside := unitsOf(text[end+1 : done])
-			r.maskString(inside, text[end:done])
-			masked = append(append(masked, '"'), inside...)
-		}
-		break
 	}
-	return append(masked, maskLoosely(unitsOf(text[done:]))...)
+}
+
+// inputWriter masks a text from its start.
+type inputWriter struct {
+	*redactor
+	text     []byte
+	keepKeys bool
+	doc      jsonscan.Doc
+	masked   units
+	done     int // bytes of text
+}
+
+// keepTo copies the punctuation and white space between tokens.
+func (w *inputWriter) keepTo(end int) {
+	w.masked = append(w.masked, unitsOf(w.text[w.done:end])...)
+	w.done = end
+}
+
+// maskValue masks the value at start for as long as it is JSON, and reports whether it is whole.
+func (w *inputWriter) maskValue(start int) (whole bool) {
+	whole = w.doc.ParseAt(w.text, start).Exists()
+	for token := range w.doc.Scalars() {
+		from, to := token.Span()
+		w.keepTo(from)
+		w.masked = append(w.masked, w.maskToken(token, w.keepKeys && w.endsKey(to))...)
+		w.done = to
+	}
+	scanner := &w.doc.Scanner
+	if whole || !scanner.InToken() {
+		w.keepTo(scanner.Pos())
+		return whole
+	}
+	w.keepTo(scanner.TokenStart())
+	if scanner.State().InQuotes() {
+		w.maskOpenString(scanner)
+	}
+	return false
+}
+
+// endsKey reports that the scanner took the string that ends here for a key.
+func (w *inputWriter) endsKey(end int) bool {
+	next := jsonscan.SkipSpace(w.text, end)
+	if next == len(w.text) {
+		return w.doc.Scanner.State() == jsonscan.WantColon
+	}
+	return w.text[next] == ':' && next < w.doc.Scanner.Pos()
+}
+
+// maskOpenString masks the string in which the text ends or breaks, up to any bad escape.
+func (w *inputWriter) maskOpenString(scanner *jsonscan.Scanner) {
+	end := scanner.Pos()
+	if scanner.Failed() {
+		end = wtf8.Floor(w.text, end) - len(scanner.OpenEscape(w.text))
+	}
+	inside := unitsOf(w.text[w.done+len(`"`) : end])
+	w.maskString(inside, w.text[w.done:end])
+	w.masked = append(append(w.masked, '"'), inside...)
+	w.done = end
 }
 
 func (r *redactor) maskToken(token jsonscan.Value, keep bool) units {

@@ -1,24 +1,34 @@
 package redact
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 
-	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/markup"
 )
 
-var markers, keptWords = func() (markers, words []units) {
-	for _, marker := range check.Markers {
-		markers = append(markers, unitsOf([]byte(marker)))
-		if marker[0] == '<' && marker[len(marker)-1] == '>' {
-			markers = append(markers, unitsOf([]byte("</"+marker[1:])))
+var (
+	jsonWords = unitsOfEach("true", "false", "null")
+	keptWords = slices.Concat(jsonWords, unitsOfEach("True", "False", "None"))
+	markers   = markersAndClosers()
+)
+
+func unitsOfEach(words ...string) (list []units) {
+	for _, word := range words {
+		list = append(list, unitsOf([]byte(word)))
+	}
+	return list
+}
+
+func markersAndClosers() (list []units) {
+	for _, marker := range markup.Markers {
+		list = append(list, unitsOf([]byte(marker)))
+		if name, isTag := strings.CutPrefix(marker, "<"); isTag && strings.HasSuffix(name, ">") {
+			list = append(list, unitsOf([]byte("</"+name)))
 		}
 	}
-	for _, word := range bytes.Fields([]byte("true false null True False None")) {
-		words = append(words, unitsOf(word))
-	}
-	return markers, words
-}()
+	return list
+}
 
 // wordAt returns the length of the one of words that stands at i, or 0.
 func wordAt(text units, i int, words []units) int {
@@ -30,37 +40,54 @@ func wordAt(text units, i int, words []units) int {
 	return 0
 }
 
-// maskLoosely masks, in place, text whose grammar is unknown.
+// maskLoosely masks, in place, text whose grammar is unknown. It keeps what a syntax error turns on:
+//
+//	{'city': Oslo, "n": -2.5, ok: True}
+//	{'xxxx': xxxx, "x": -1.1, xx: True}
 func maskLoosely(text units) units {
-	for i := 0; i < len(text); i++ {
-		unit, before := text[i], text.at(i-1)
-		switch {
-		case before == '\\' && unit == 'u':
-			maskEscape(text[i+1 : min(i+5, len(text))])
-			i += 4
-		case before == '\\' && isOneOf(unit, "bfnrt/"), unit <= ' ', isOneOf(unit, "{}[]:,\"'\\`<>|"):
-			i += max(0, wordAt(text, i, markers)-1)
-		case isDigit(unit):
-			text[i] = '1'
-		case unit == '-' && isDigit(text.at(i+1)), unit == '.' && isDigit(before), before == '<' && unit == '/':
-		default:
-			if n := wordAt(text, i, keptWords); n > 0 && !isLetter(before) && !isLetter(text.at(i+n)) {
-				i += n - 1
-			} else if text[i] = blank(unit); endsInCutWord(text, i, unit) {
-				return text
-			}
+	for i := 0; i < len(text); {
+		if kept := keptAt(text, i); kept > 0 {
+			i += kept
+			continue
 		}
+		switch {
+		case text.at(i-1) == '\\' && text[i] == 'u':
+			maskEscape(text[i+1 : min(i+1+escapeDigits, len(text))])
+			i += escapeDigits
+		case isDigit(text[i]):
+			text[i] = '1'
+		default:
+			text[i] = blank(text[i])
+		}
+		i++
 	}
 	return text
 }
 
-// endsInCutWord restores a true, false or null that the text ends inside.
-func endsInCutWord(text units, i int, unit uint16) bool {
-	masked := text[i]
-	text[i] = unit
-	if len(text)-i < len("false") && (i == 0 || isOneOf(text[i-1], " :,[")) && slices.ContainsFunc(keptWords[:3], func(word units) bool { return word.hasAt(0, text[i:]) }) {
-		return true
+// keptAt returns the length of what stays unmasked at i, or 0.
+func keptAt(text units, i int) int {
+	unit, before := text[i], text.at(i-1)
+	switch {
+	case before == '\\' && unit == 'u':
+		return 0
+	case before == '\\' && isOneOf(unit, "bfnrt/"), unit <= ' ', isOneOf(unit, "{}[]:,\"'\\`<>|"):
+		return max(1, wordAt(text, i, markers))
+	case unit == '-' && isDigit(text.at(i+1)), unit == '.' && isDigit(before), unit == '/' && before == '<':
+		return 1
 	}
-	text[i] = masked
-	return false
+	if n := wordAt(text, i, keptWords); n > 0 && !isLetter(before) && !isLetter(text.at(i+n)) {
+		return n
+	}
+	if isCutWord(text, i) {
+		return len(text) - i
+	}
+	return 0
+}
+
+// isCutWord reports a true, false or null that the text ends inside.
+func isCutWord(text units, i int) bool {
+	if len(text)-i >= len("false") || i > 0 && !isOneOf(text[i-1], " :,[") {
+		return false
+	}
+	return slices.ContainsFunc(jsonWords, func(word units) bool { return word.hasAt(0, text[i:]) })
 }

@@ -2,6 +2,8 @@ package redact
 
 import (
 	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 )
 
 // markupReach is how far after a marker the punctuation of a call is kept.
@@ -9,15 +11,14 @@ const markupReach = 300
 
 // maskProse masks text or thinking. It keeps line breaks, Markdown's code
 // marks, and any tool-call markup with the tool names in it.
-func (r *redactor) maskProse(text []byte, names []string) units {
+func (r *redactor) maskProse(text []byte, calls []*assembly.Block) units {
 	prose := unitsOf(text)
 	for i := 0; i < len(prose); i++ {
 		if unit := prose[i]; (unit == '<' || unit == '[') && wordAt(prose, i, markers) > 0 {
-			markup := prose[i:min(i+markupReach, len(prose))]
-			original := slices.Clone(markup)
-			maskLoosely(markup)
-			r.restoreNames(markup, original, names)
-			i += len(markup) - 1
+			call := prose[i:min(i+markupReach, len(prose))]
+			original := slices.Clone(call)
+			r.restoreNames(maskLoosely(call), original, calls)
+			i += len(call) - 1
 		} else if !isOneOf(unit, "\n`~") {
 			prose[i] = blank(unit)
 		}
@@ -25,12 +26,13 @@ func (r *redactor) maskProse(text []byte, names []string) units {
 	return prose
 }
 
-func (r *redactor) restoreNames(masked, original units, names []string) {
-	for _, name := range names[:min(len(names), 64)] {
-		plain := unitsOf([]byte(name))
+func (r *redactor) restoreNames(masked, original units, calls []*assembly.Block) {
+	const searchedCalls = 64
+	for _, call := range calls[:min(len(calls), searchedCalls)] {
+		name := unitsOf([]byte(call.Name))
 		for i := range original {
-			if original.hasAt(i, plain) {
-				copy(masked[i:], r.maskName(name))
+			if len(name) > 0 && original.hasAt(i, name) {
+				copy(masked[i:], r.maskName(call.Name))
 			}
 		}
 	}

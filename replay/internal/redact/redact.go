@@ -47,7 +47,8 @@ func Capture(c *capture.Capture, level Level) (Result, error) {
 	}
 	result := Result{Text: text, Capture: again, Level: level}
 	if before, after := diagnosis(c), diagnosis(again); before != after {
-		result.Warning = fmt.Sprintf("The shared capture is diagnosed differently. The original: %s. The shared one: %s.", before, after)
+		result.Warning = "The shared capture is diagnosed differently. " +
+			fmt.Sprintf("The original: %s. The shared one: %s.", before, after)
 		if len(c.Messages[c.FirstFaulty()].Validity) > 0 {
 			result.Warning += " Schemas are not shared, so schema findings do not carry over."
 		}
@@ -55,8 +56,9 @@ func Capture(c *capture.Capture, level Level) (Result, error) {
 	return result, nil
 }
 
+// diagnosis is what redaction should leave as it was.
 func diagnosis(c *capture.Capture) string {
-	var codes []string
+	codes := []string{string(c.Verdict())}
 	for _, f := range c.Findings {
 		if f.Severity != check.Note && !slices.Contains(codes, f.Code) {
 			codes = append(codes, f.Code)
@@ -68,7 +70,8 @@ func diagnosis(c *capture.Capture) string {
 			calls, length = calls+1, length+call.Length()
 		}
 	}
-	return fmt.Sprintf("%s; messages: %d, calls: %d, characters: %d", strings.Join(append([]string{string(c.Verdict())}, codes...), ", "), len(c.Messages), calls, length)
+	return fmt.Sprintf("%s; messages: %d, calls: %d, characters: %d",
+		strings.Join(codes, ", "), len(c.Messages), calls, length)
 }
 
 // Markdown writes a bug report from the shared capture.

@@ -1,8 +1,11 @@
 package redact
 
 import (
+	"math"
 	"unicode/utf16"
+	"unicode/utf8"
 
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -14,10 +17,11 @@ func unitsOf(text []byte) units {
 	out := make(units, 0, len(text))
 	for at := 0; at < len(text); {
 		r, size := rune(text[at]), 1
-		if r >= 0x80 {
+		if r >= utf8.RuneSelf {
 			r, size = wtf8.DecodeUnit(text[at:])
 		}
-		if at += size; r > 0xFFFF {
+		at += size
+		if r > math.MaxUint16 {
 			out = utf16.AppendRune(out, r)
 		} else {
 			out = append(out, uint16(r))
@@ -51,29 +55,34 @@ func (u units) hasAt(i int, word units) bool {
 	return true
 }
 
-func isOneOf(unit uint16, set string) bool {
-	for i := range len(set) {
-		if uint16(set[i]) == unit {
-			return true
-		}
+func (u units) commonPrefix(other units) (n int) {
+	for n < min(len(u), len(other)) && u[n] == other[n] {
+		n++
 	}
-	return false
+	return n
 }
 
-func isDigit(unit uint16) bool  { return unit-'0' < 10 }
-func isLetter(unit uint16) bool { return unit|0x20-'a' < 26 }
-func isHex(unit uint16) bool    { return isDigit(unit) || unit|0x20-'a' < 6 }
+func isOneOf(unit uint16, set string) bool {
+	return unit < utf8.RuneSelf && scan.IsOneOf(byte(unit), set)
+}
+func isDigit(unit uint16) bool  { return unit < utf8.RuneSelf && scan.IsDigit(byte(unit)) }
+func isLetter(unit uint16) bool { return unit < utf8.RuneSelf && scan.IsLetter(byte(unit)) }
+func isHex(unit uint16) bool    { return unit < utf8.RuneSelf && scan.IsHex(byte(unit)) }
+
+// A character beyond U+FFFF is masked as a mathematical x, which has these two halves.
+const highX, lowX = 0xD835, 0xDC65
 
 // blank is the mask of one unit. Surrogate halves stay halves, and U+FFFD
 // stays itself, since those are faults.
 func blank(unit uint16) uint16 {
+	const firstLowHalf = 0xDC00
 	switch {
-	case unit == 0xFFFD:
+	case unit == utf8.RuneError:
 		return unit
-	case unit&0xFC00 == 0xD800:
-		return 0xD835
-	case unit&0xFC00 == 0xDC00:
-		return 0xDC65 // with the half above, a mathematical x
+	case !utf16.IsSurrogate(rune(unit)):
+		return 'x'
+	case unit < firstLowHalf:
+		return highX
 	}
-	return 'x'
+	return lowX
 }

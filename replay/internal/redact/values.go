@@ -29,47 +29,69 @@ func (n *numbering) of(value []byte, size int) int {
 // masker masks strings and numbers, the same way wherever they stand.
 type masker struct {
 	strings, integers, fractions numbering
-	slots                        []int
+	slots                        []slot
 }
 
+// slot is the last unit of a masked character, which can show a digit of the mask's number.
+type slot struct {
+	at      int
+	blank   uint16
+	escaped bool // the unit is written as the hex digits that start there
+}
+
+// symbols are the digits of a mask's number. Number 0 is all x.
 const symbols = "xyzabcdefghijklmnopqrstuvwABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+// escapeDigits follow \u.
+const escapeDigits = 4
 
 // maskString masks, in place, the inside of a JSON string. Escapes stay escapes.
 func (m *masker) maskString(inside units, value []byte) {
-	m.slots = m.slots[:0] // the last unit of each character that can take a symbol
+	m.blankOut(inside)
+	number := m.strings.of(value, len(m.slots))
+	for s := len(m.slots) - 1; s >= 0 && number > 0; s-- {
+		m.slots[s].write(inside, number%len(symbols))
+		number /= len(symbols)
+	}
+}
+
+func (m *masker) blankOut(inside units) {
+	m.slots = m.slots[:0]
 	for i := 0; i < len(inside); i++ {
+		s := slot{at: i}
 		switch {
 		case inside[i] != '\\':
-			if inside[i] = blank(inside[i]); inside[i] == 'x' || inside[i] == 0xDC65 {
-				m.slots = append(m.slots, i)
-			}
+			inside[i] = blank(inside[i])
+			s.blank = inside[i]
 		case inside.at(i+1) == 'u':
-			if mask := maskEscape(inside[i+2 : min(i+6, len(inside))]); mask == 'x' || mask == 0xDC65 {
-				m.slots = append(m.slots, -(i + 2))
-			}
-			i += 5
+			s.at, s.escaped = i+len(`\u`), true
+			s.blank = maskEscape(inside[s.at:min(s.at+escapeDigits, len(inside))])
+			i = s.at + escapeDigits - 1
 		default:
-			i++
+			i++ // a short escape stays
+		}
+		if s.blank == 'x' || s.blank == lowX {
+			m.slots = append(m.slots, s)
 		}
 	}
-	for number, s := m.strings.of(value, len(m.slots)), len(m.slots)-1; number > 0 && s >= 0; number, s = number/len(symbols), s-1 {
-		digit := number % len(symbols)
-		symbol, slot := uint16(symbols[digit]), m.slots[s]
-		if slot >= 0 && inside[slot] != 'x' || slot < 0 && inside[-slot] != '0' {
-			symbol = 0xDC65 + uint16(digit)
-		}
-		if slot >= 0 {
-			inside[slot] = symbol
-		} else {
-			writeHex(inside[-slot:-slot+4], symbol)
-		}
+}
+
+func (s slot) write(inside units, digit int) {
+	symbol := uint16(symbols[digit])
+	if s.blank == lowX {
+		symbol = lowX + uint16(digit)
+	}
+	if s.escaped {
+		writeHex(inside[s.at:s.at+escapeDigits], symbol)
+	} else {
+		inside[s.at] = symbol
 	}
 }
 
 // maskEscape masks the hex digits of a \u escape, which may be cut short.
 func maskEscape(digits units) uint16 {
 	code, err := strconv.ParseUint(string(digits.appendTo(nil)), 16, 16)
-	if err != nil || len(digits) < 4 {
+	if err != nil || len(digits) < escapeDigits {
 		for i := range digits {
 			if isHex(digits[i]) {
 				digits[i] = '0'
@@ -112,14 +134,14 @@ func (m *masker) maskNumber(number []byte) []byte {
 	integer, fraction, _ := bytes.Cut(mantissa, []byte("."))
 	fraction = bytes.TrimRight(fraction, "0")
 	if len(integer) > 0 {
-		count := m.integers.of(integer, len(integer))
-		lead := writeDigits(integer[1:], count)
+		lead := writeDigits(integer[1:], m.integers.of(integer, len(integer))) // counts from 1, 10, 100…
 		integer[0] = '0' + byte((1+lead)%10)
 	}
 	if last := len(fraction) - 1; last >= 0 {
 		count := m.fractions.of(fraction, len(fraction))
-		writeDigits(fraction[:last], count/9)
-		fraction[last] = '1' + byte(count%9)
+		const lastDigits = 9 // a fraction does not end in 0
+		writeDigits(fraction[:last], count/lastDigits)
+		fraction[last] = '1' + byte(count%lastDigits)
 	}
 	return masked
 }

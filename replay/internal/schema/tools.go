@@ -8,7 +8,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
-	"github.com/toolreplay/toolreplay/replay/internal/source"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
 )
 
 // Tools is what a request offers the model.
@@ -23,7 +23,7 @@ type Tools struct {
 // ReadTools reads what the user gave: a request, a tool list, an MCP
 // tools/list result, or one bare schema.
 func ReadTools(text []byte) (*Tools, error) {
-	text = source.Decode(text)
+	text = store.Decode(text)
 	var doc jsonscan.Doc
 	root := doc.Parse(text)
 	if doc.Scanner.TooDeep() {

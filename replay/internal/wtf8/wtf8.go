@@ -92,3 +92,12 @@ func Floor(text []byte, offset int) int {
 	}
 	return offset
 }
+
+// CommonPrefix counts the bytes of the whole characters that two texts start with.
+func CommonPrefix(a, b []byte) int {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return Floor(b, Floor(a, same))
+}

@@ -1,0 +1,74 @@
+package assembly
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+)
+
+// builder is a message while it is being built.
+type builder struct {
+	Message
+	drafts []*draft // behind Message.Blocks
+	frame  int      // the serial number of the frame last recorded
+
+	addresses
+	framing
+	departures
+
+	stops, ends int // how many stop reasons and closing events have come
+}
+
+// now is the number of the event being applied.
+func (m *builder) now() int { return len(m.Records) }
+
+// isOver reports that a new message would be no surprise.
+func (m *builder) isOver() bool {
+	stopSuffices := m.Rules.EndOptional || m.Rules.End == ""
+	return m.End.Came() || m.Failure.Came() || m.Cancel.Came() || stopSuffices && m.StopReason.Came()
+}
+
+// apply advances the message by one neutral event of its newest record. Value is what the event carries.
+func (m *builder) apply(e *event.Event, value jsonscan.Value) {
+	var block *draft
+	switch e.Kind {
+	case event.Fragment, event.PathValue:
+		block = m.fragment(e, value)
+	case event.CallDelta:
+		block = m.callDelta(e, value)
+	case event.Text:
+		if e.Implicit && value.Empty() { // "content": "" beside a call opens no block
+			return
+		}
+		block = m.text(e, value)
+	case event.BlockStart:
+		block = m.startBlock(e, value)
+	case event.Snapshot:
+		block = m.snapshot(e, value)
+		if e.InClosing { // the frame is the message's end, not the call's
+			return
+		}
+	case event.BlockStop:
+		block = m.stopBlock(e)
+	default:
+		m.signal(e)
+	}
+	record := &m.Records[len(m.Records)-1]
+	if e.Kind.Outweighs(record.Kind) {
+		record.Kind = e.Kind
+	}
+	if block != nil {
+		record.Block = int32(block.Number)
+	}
+}
+
+// textOf returns a string's text, and any other value's JSON. That is
+// compact, since its spacing belongs to whatever printed the event.
+func textOf(value jsonscan.Value) []byte {
+	switch value.Kind() {
+	case jsonscan.Absent:
+		return nil
+	case jsonscan.String:
+		return value.Bytes()
+	}
+	return value.Compact(nil)
+}

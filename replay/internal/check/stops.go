@@ -1,0 +1,83 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+)
+
+// CallsMissing is a tool stop reason with nothing to run.
+var CallsMissing = &Check{
+	Code: "calls-missing", Severity: Error,
+	When:  "The stop reason announces tool calls, but there is none.",
+	Cause: "A translator or server that drops the call. The agent then hangs or loops.",
+	Fix:   "Treat the response as failed, and capture upstream to see where the call is lost.",
+	onMessage: func(p *pass) {
+		if p.Stop != event.ToolUse || len(p.Calls) > 0 || p.lostBefore(p.last()) {
+			return
+		}
+		if isOnlyTheEnd := p.Rules.OpensWithRole && !p.Role.Came() && len(p.Blocks) == 0; isOnlyTheEnd {
+			return
+		}
+		clause := sprintf("the stop reason is %s, but the message holds no call.", quote(p.StopReason.Word))
+		p.report(p.StopReason.Event, clause, "")
+	},
+}
+
+// CallWithdrawn is a whole input that the provider took back.
+var CallWithdrawn = &Check{
+	Code: "call-withdrawn", Severity: Gap,
+	When:  "The provider marks a call as incomplete, although its text parses.",
+	Cause: "A fallback to another model, or a limit reached just as the call ended.",
+	Fix:   "Do not run the call. Use the one that follows, or resume the response.",
+	onMessage: func(p *pass) {
+		for _, call := range p.Calls {
+			if call.Withdrawn && call.State == assembly.Unconfirmed {
+				clause := sprintf("%s is marked incomplete in event %d, although its input parses.", nameOf(call), call.Closed)
+				p.reportOn(call, call.Closed, clause, "")
+			}
+		}
+	},
+}
+
+// OutputLimit is a cut that spared the calls.
+var OutputLimit = &Check{
+	Code: "output-limit", Severity: Warning,
+	When:     "The provider cut the output, by a limit, a filter or a refusal, but no call is cut.",
+	Cause:    "The request's output limit.",
+	Symptoms: []string{"LengthFinishReasonError"},
+	Fix:      "Raise the limit, or ask for less. After a filter or a refusal, change the request.",
+	onMessage: func(p *pass) {
+		if !p.Stop.Cuts() || p.Stop == event.Paused {
+			return
+		}
+		f := p.report(p.StopReason.Event, sprintf("the output was cut by %s.", p.cutter()),
+			"No call is cut, but text or calls that would have followed are absent.")
+		f.Cause, f.Fix = p.cutAdvice()
+		f.Symptom = ""
+	},
+}
+
+// StopReasonMismatch is calls under a plain stop.
+var StopReasonMismatch = &Check{
+	Code: "stop-reason-mismatch", Severity: Warning,
+	When:  "There are calls for the client to run, but the stop reason is a plain one.",
+	Cause: "A local server or a bridge from Gemini or Ollama; OpenAI does it too when `tool_choice` forces a tool. The agent announces work, then ends its turn.",
+	Fix:   "Run tools whenever calls are present, whatever the stop reason.",
+	onMessage: func(p *pass) {
+		if p.Rules.ToolStop == "" || !p.StopReason.Came() || p.Stop != event.Plain {
+			return
+		}
+		if i := slices.IndexFunc(p.Calls, p.waitsToBeRun); i >= 0 {
+			clause := sprintf("the stop reason is %s, not `%s`, although %s waits to be run.",
+				quote(p.StopReason.Word), p.Rules.ToolStop, nameOf(p.Calls[i]))
+			p.report(p.StopReason.Event, clause, "")
+		}
+	},
+}
+
+func (p *pass) waitsToBeRun(call *assembly.Block) bool {
+	mayBeServersCall := call.Kind == event.ServerCall || call.Orphan && p.startLost(call)
+	return !mayBeServersCall && !call.Withdrawn
+}

@@ -1,0 +1,102 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/schema"
+)
+
+// Validity is how a call's input stands against its tool's schema.
+type Validity string
+
+// The validities. A call with none was not checked.
+const (
+	Valid         Validity = "valid"
+	ValidInPart   Validity = "valid-except-patterns"
+	NotValid      Validity = "invalid"
+	UnknownTool   Validity = "unknown-tool"
+	SchemaUnknown Validity = "unreadable"
+)
+
+// validation is the result for one call. It is worked out before the checks run, and they explain it.
+type validation struct {
+	call       *assembly.Block
+	validity   Validity
+	violations []schema.Violation
+	err        error // why the schema could not be applied
+}
+
+func (r *Runner) toolsOf(m *assembly.Message) *schema.Tools {
+	if r.given != nil || len(m.Calls) == 0 {
+		return r.given
+	}
+	var request []byte
+	if m.Exchange != nil && m.Exchange != r.described { // a request describes the first response in its body only
+		request, r.described = m.Exchange.Request, m.Exchange
+	}
+	if request == nil && m.Tools == nil {
+		return nil
+	}
+	return schema.FindTools(request, m.Tools)
+}
+
+func (r *Runner) validate(m *assembly.Message, tools *schema.Tools) (validations []validation) {
+	if tools == nil {
+		return nil
+	}
+	namesAreSound := !slices.ContainsFunc(m.Calls, hasGarbledName)
+	for _, call := range m.Calls {
+		definition, offered := definitionOf(m, call, tools)
+		isClientsTool := call.Name != "" && call.Kind != event.ServerCall
+		switch {
+		case !offered && tools.Complete && isClientsTool && namesAreSound:
+			validations = append(validations, validation{call: call, validity: UnknownTool})
+		case definition != nil && call.State == assembly.Complete && call.Kind != event.FreeTextCall:
+			validations = append(validations, r.validateCall(call, definition))
+		}
+	}
+	return validations
+}
+
+func definitionOf(m *assembly.Message, call *assembly.Block, tools *schema.Tools) (definition []byte, offered bool) {
+	switch {
+	case call.Kind == event.ServerCall && tools.Bare():
+		return nil, true
+	case m.Rules.ArgumentsOnly && len(tools.Names) == 1:
+		return tools.Find(tools.Names[0])
+	}
+	return tools.Find(call.Name)
+}
+
+// validateCall takes only a final input: never a preview, and never an intended value.
+func (r *Runner) validateCall(call *assembly.Block, definition []byte) validation {
+	input := call.Root
+	if !input.Exists() {
+		input = jsonscan.Parse(call.Input())
+	}
+	result, err := r.validator.Validate(definition, input)
+	v := validation{call: call, validity: Valid, violations: result.Violations, err: err}
+	switch {
+	case err != nil:
+		v.validity = SchemaUnknown
+	case len(result.Violations) > 0:
+		v.validity = NotValid
+	case result.Partly:
+		v.validity = ValidInPart
+	}
+	return v
+}
+
+func validityOf(validations []validation) map[int]Validity {
+	if validations == nil {
+		return nil
+	}
+	byCall := make(map[int]Validity, len(validations))
+	for _, v := range validations {
+		byCall[v.call.Call] = v.validity
+	}
+	return byCall
+}

@@ -1,0 +1,67 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+)
+
+func compareStops(a, b *capture.Capture) (items []Item) {
+	if len(a.Messages) != len(b.Messages) {
+		return nil
+	}
+	for n := range a.Messages {
+		if x, y := a.Messages[n].Message, b.Messages[n].Message; !sameStop(x, y) {
+			items = append(items, Item{
+				Kind: "stop-reason-changed",
+				Text: fmt.Sprintf("The stop reason was rewritten: %s in A, %s in B.", stopWord(x), stopWord(y)),
+				A:    stopPlace(x, n),
+				B:    stopPlace(y, n),
+			})
+		}
+	}
+	return items
+}
+
+// sameStop compares meanings, since each dialect has its own words.
+func sameStop(a, b *assembly.Message) bool {
+	needsNone := func(m *assembly.Message) bool { return m.Rules.StopReason == "" && !m.StopReason.Came() }
+	switch {
+	case needsNone(a) || needsNone(b):
+		return true
+	case a.Rules.Name == b.Rules.Name:
+		return a.StopReason.Word == b.StopReason.Word
+	case a.StopReason.Came() != b.StopReason.Came():
+		return false
+	case a.Stop.IsNormal() && b.Stop.IsNormal():
+		return a.Stop == b.Stop || a.Rules.ToolStop == "" || b.Rules.ToolStop == ""
+	}
+	return translated(a.Stop) == translated(b.Stop)
+}
+
+// translated merges the meanings that most dialects have only one word for.
+func translated(stop event.Stop) event.Stop {
+	switch {
+	case stop.IsLimit():
+		return event.OutputLimit
+	case stop == event.Refusal:
+		return event.Filter
+	}
+	return stop
+}
+
+func stopWord(m *assembly.Message) string {
+	if !m.StopReason.Came() {
+		return "none"
+	}
+	return phrase.Quote(m.StopReason.Word, shownWord)
+}
+
+func stopPlace(m *assembly.Message, number int) *Place {
+	n := cmp.Or(m.StopReason.Event, len(m.Records))
+	return &Place{Message: number, Event: n, Line: m.Line(n)}
+}

@@ -1,0 +1,127 @@
+// Package container opens what a stream was saved in: archives, HAR files and
+// test cassettes. It knows nothing of providers.
+package container
+
+import (
+	"bytes"
+	"errors"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
+)
+
+// Exchange is one recorded HTTP exchange. It holds no headers and no URL
+// query, since those carry keys.
+type Exchange struct {
+	Path    string
+	Status  int
+	Line    int
+	Request []byte // the request's body
+	Failure string // the browser's word for a failed transfer
+}
+
+// Recording is an exchange with its response's body, unpacked.
+type Recording struct {
+	*Exchange
+	Body     store.Passage
+	Streamed bool   // the content type is a stream's
+	Problem  string // why there is no Body, in words for the user
+}
+
+// Unread is a recorded exchange that gave no events.
+type Unread struct {
+	*Exchange
+	Problem string // set if it was a stream whose body we could not get at
+}
+
+// entry is an exchange as a container holds it.
+type entry struct {
+	Exchange
+	body        store.Passage
+	contentType string
+	encoding    string
+}
+
+// container is one kind of file that holds exchanges.
+type container struct {
+	name      string
+	ifMissing string // how to save a body that the file lacks
+
+	// open returns no entries and no error for a text of another kind.
+	open func(text []byte) (iter.Seq[entry], error)
+}
+
+var containers = []container{har, jsonCassette, yamlCassette}
+
+// headSize is how far into the text a container must begin. Prose or a fence may come first.
+const headSize = 512
+
+// Open returns the recordings in a text, or nil if it is no container. They end with the first error.
+func Open(text []byte, notes *store.Notes) (iter.Seq2[Recording, error], error) {
+	for _, c := range containers {
+		entries, err := c.open(text)
+		if err != nil {
+			return nil, err
+		}
+		if entries != nil {
+			notes.Recognise(c.name)
+			return c.recordings(entries, notes), nil
+		}
+	}
+	return nil, nil
+}
+
+func (c container) recordings(entries iter.Seq[entry], notes *store.Notes) iter.Seq2[Recording, error] {
+	return func(yield func(Recording, error) bool) {
+		total := 0
+		for e := range entries {
+			body, err := Unpack(e.body.Text, notes)
+			total += len(body) + len(e.Request)
+			if total > refusal.MaxBytes || errors.Is(err, refusal.ErrTooLarge) {
+				yield(Recording{}, refusal.ErrTooLarge)
+				return
+			}
+			exchange := e.Exchange
+			exchange.Request, _ = Unpack(e.Request, notes) // an unreadable request only costs the schema check
+			recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType)}
+			switch {
+			case err != nil:
+				recording.Problem = err.Error()
+			case len(body) == 0:
+				recording.Problem = "its body is not in the file; " + c.ifMissing
+			case e.encoding == "br" && !utf8.Valid(body) && !wire.IsAWS(body): // Brotli has no magic number
+				recording.Problem = unknownCompression("Brotli").Error()
+			default:
+				recording.Body = e.body
+				recording.Body.Text = body
+				recording.Body.Exact = e.body.Exact && len(body) == len(e.body.Text)
+			}
+			if !yield(recording, nil) {
+				return
+			}
+		}
+	}
+}
+
+func isStream(contentType string) bool {
+	if strings.Contains(contentType, "ndjson") {
+		return true
+	}
+	return strings.Contains(contentType, "stream") && !strings.Contains(contentType, "octet")
+}
+
+// pathOf drops a URL's scheme, credentials, host, query and fragment.
+func pathOf(url []byte) string {
+	if end := bytes.IndexAny(url, "?#"); end >= 0 {
+		url = url[:end]
+	}
+	if _, rest, found := bytes.Cut(url, []byte("://")); found {
+		url = rest
+	}
+	_, path, _ := bytes.Cut(url, []byte("/"))
+	return "/" + string(path)
+}

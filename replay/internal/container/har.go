@@ -1,0 +1,119 @@
+package container
+
+import (
+	"encoding/base64"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
+)
+
+// har is the HTTP Archive that browsers and proxies export.
+var har = container{
+	name: "HAR",
+	ifMissing: "keep the Network panel open from before the request until the response ends, " +
+		"then save the HAR with sensitive data (a sanitized export leaves the events out), " +
+		"or copy the rows of the EventStream tab",
+	open: openHAR,
+}
+
+var harHead = jsonHead(`"log"\s*:\s*\{`)
+
+func openHAR(text []byte) (iter.Seq[entry], error) {
+	root, err := parseJSON(text, harHead)
+	entries := root.Get("log").Get("entries")
+	if !entries.Exists() { // perhaps a JSON log line with a field named "log"
+		return nil, err
+	}
+	return func(yield func(entry) bool) {
+		lines := scan.CountFrom(text, 0, 1)
+		for item := range entries.Items() {
+			if !yield(harEntry(item, lines)) {
+				return
+			}
+		}
+	}, nil
+}
+
+func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
+	request, response := item.Get("request"), item.Get("response")
+	e := entry{contentType: response.Get("content").Get("mimeType").Str()}
+	e.Path = pathOf(request.Get("url").Bytes())
+	e.Status, _ = response.Get("status").Int()
+	e.Request = request.Get("postData").Get("text").Bytes()
+	e.Failure = response.Get("_error").Str()
+	e.Line = lineOf(item, lines)
+	for header := range response.Get("headers").Items() {
+		if strings.EqualFold(header.Get("name").Str(), "content-type") {
+			e.contentType = header.Get("value").Str()
+		}
+	}
+	e.body = harBody(response.Get("content"), item.Get("_eventSourceMessages"), lines)
+	return e
+}
+
+// harBody prefers the body's own text to Chrome's list of its events.
+func harBody(content, listed jsonscan.Value, lines *scan.LineCounter) store.Passage {
+	text := content.Get("text")
+	if text.Empty() {
+		return bodyFromList(listed, lines)
+	}
+	body := store.Passage{Text: text.Bytes(), Line: lineOf(text, lines)}
+	if content.Get("encoding").Is("base64") {
+		if decoded, err := base64.StdEncoding.AppendDecode(nil, body.Text); err == nil {
+			body.Text = decoded
+		}
+	}
+	body.Marks = timesFromList(body, listed)
+	return body
+}
+
+func bodyFromList(listed jsonscan.Value, lines *scan.LineCounter) (body store.Passage) {
+	for message := range listed.Items() {
+		data := message.Get("data")
+		if data.Empty() {
+			continue
+		}
+		mark := store.Mark{Offset: len(body.Text), Line: lineOf(data, lines), Time: listedTime(message)}
+		body.Marks = append(body.Marks, mark)
+		if name := message.Get("eventName"); !name.Empty() && !name.Is("message") {
+			body.Text = fmt.Appendf(body.Text, "event: %s\n", name.Bytes())
+		}
+		body.Text = fmt.Appendf(body.Text, "data: %s\n\n", data.Bytes())
+	}
+	return body
+}
+
+// timesFromList gives a body's frames the listed times, if the two agree in number.
+func timesFromList(body store.Passage, listed jsonscan.Value) (marks []store.Mark) {
+	for message := range listed.Items() {
+		marks = append(marks, store.Mark{Line: body.Line, Time: listedTime(message)})
+	}
+	if marks == nil {
+		return nil
+	}
+	frames := 0
+	for at := 0; at < len(body.Text); at = scan.NextLine(body.Text, at) {
+		if !scan.Has(body.Text, at, wire.DataField) {
+			continue
+		}
+		if frames == len(marks) {
+			return nil
+		}
+		marks[frames].Offset = at
+		frames++
+	}
+	if frames < len(marks) {
+		return nil
+	}
+	return marks
+}
+
+func listedTime(message jsonscan.Value) float64 {
+	seconds, _ := message.Get("time").Float()
+	return seconds * 1000
+}

@@ -1,0 +1,76 @@
+package container
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+)
+
+// jsonHead matches the start of a JSON object, up to a key that marks a container.
+// Scalar members may stand before that key.
+func jsonHead(keyAndOpener string) *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[\r\n])[ \t]*(\{)\s*(?:"\w+"\s*:[^,{\[]+,\s*)*` + keyAndOpener)
+}
+
+// parseJSON reads the object whose start head matches. It is absent if there is none.
+func parseJSON(text []byte, head *regexp.Regexp) (jsonscan.Value, error) {
+	match := head.FindSubmatchIndex(scan.Head(text, headSize))
+	if match == nil {
+		return jsonscan.Value{}, nil
+	}
+	doc := new(jsonscan.Doc)
+	root := doc.ParseAt(text, match[2])
+	switch {
+	case doc.Scanner.TooDeep():
+		return root, refusal.ErrTooDeep
+	case !root.Exists():
+		return root, refusal.New(refusal.Unreadable,
+			"this looks like a HAR or a cassette, but its JSON breaks off at line %d, where %s was expected; "+
+				"save the whole file again", scan.LineAt(text, doc.Scanner.Pos()), doc.Scanner.Expecting())
+	}
+	return root, nil
+}
+
+// jsonNode is a node of a JSON document.
+type jsonNode struct {
+	value jsonscan.Value
+	lines *scan.LineCounter
+}
+
+func (n jsonNode) get(key string) node {
+	for name, value := range n.value.Members() {
+		if bytes.EqualFold(name.Bytes(), []byte(key)) {
+			return jsonNode{value, n.lines}
+		}
+	}
+	return jsonNode{}
+}
+
+func (n jsonNode) items() (items []node) {
+	for item := range n.value.Items() {
+		items = append(items, jsonNode{item, n.lines})
+	}
+	return items
+}
+
+func (n jsonNode) scalar() store.Passage {
+	text := n.value.Bytes()
+	if n.value.Kind() == jsonscan.Number {
+		text = n.value.Raw()
+	}
+	if len(text) == 0 {
+		return store.Passage{}
+	}
+	return store.Passage{Text: text, Line: lineOf(n.value, n.lines)}
+}
+
+func (n jsonNode) json() []byte { return n.value.Raw() }
+
+func lineOf(value jsonscan.Value, lines *scan.LineCounter) int {
+	start, _ := value.Span()
+	return lines.LineOf(start)
+}

@@ -1,0 +1,78 @@
+package dialect
+
+import "github.com/toolreplay/toolreplay/replay/internal/event"
+
+// chatPart is an inner part of a chunk that someone logged on its own.
+type chatPart uint8
+
+const (
+	noPart       chatPart = iota
+	choicePart            // {"index":0,"delta":{…},"finish_reason":null}
+	deltaPart             // {"content":null,"tool_calls":[…]}
+	entryPart             // {"index":0,"id":"call_1","function":{…}}
+	functionPart          // {"name":"get_tides","arguments":""}
+)
+
+var (
+	chatFunctionFields = setOf("name arguments")
+	chatDeltaFields    = setOf(`role content tool_calls function_call refusal reasoning reasoning_content audio
+		provider_specific_fields thinking_blocks annotations images`)
+)
+
+// chatPartOf asks for less evidence where a stream continues.
+func chatPartOf(part value, continues bool) chatPart {
+	switch kind := part.Get("type"); {
+	case kind.Set() && !kind.Is("function"):
+		return noPart
+	case isEntryPart(part):
+		return entryPart
+	case isChoicePart(part):
+		return choicePart
+	case holdsCalls(part):
+		return deltaPart
+	case isFunctionPart(part) && (continues || part.Has("name")):
+		return functionPart
+	case !part.Empty() && chatDeltaFields.holdsAllKeys(part) && (continues || isOpeningDelta(part)):
+		return deltaPart
+	}
+	return noPart
+}
+
+func isEntryPart(part value) bool {
+	function := part.Get("function")
+	isDefinition := function.Has("parameters")
+	return function.IsObject() && !isDefinition && (function.Has("arguments") || part.Has("index"))
+}
+
+func isChoicePart(part value) bool {
+	delta := part.Get("delta")
+	return delta.IsObject() && (part.Has("finish_reason") || chatPartOf(delta, true) == deltaPart)
+}
+
+func holdsCalls(delta value) bool {
+	calls := delta.Get("tool_calls")
+	return calls.First().Has("function") || calls.Elided() || delta.Get(legacyCall).Has("arguments")
+}
+
+func isFunctionPart(part value) bool {
+	return part.Get("arguments").IsString() && chatFunctionFields.holdsAllKeys(part)
+}
+
+// isOpeningDelta tells a first delta from a finished message with text.
+func isOpeningDelta(delta value) bool {
+	return delta.Get("role").Is("assistant") && (delta.Get("content").Empty() || delta.Has("tool_calls"))
+}
+
+func addChatPart(b *event.Batch, part value) {
+	b.InnerPart = true
+	switch chatPartOf(part, true) {
+	case choicePart:
+		addChoice(b, part)
+	case deltaPart:
+		addChatDelta(b, part)
+	case entryPart:
+		addChatEntry(b, part)
+	default:
+		addCall(b, event.CallDelta, latest, none, part.Get("name"), part.Get("arguments")).Implicit = true
+	}
+}

@@ -1,0 +1,98 @@
+package dialect
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/watched"
+)
+
+// Role is what a field holds, and so what redaction may keep of it.
+type Role uint8
+
+// The roles.
+const (
+	Opaque    Role = iota // any field that is not listed: its key and all in it are masked
+	Data                  // the key stays; all in it is the user's
+	Structure             // the key stays; strings and numbers under it are masked
+	Word                  // it stays if it is a word of a protocol
+	Count                 // a number that stays
+	ToolName
+	Prose // a fragment of any block
+	Input // a fragment or the whole of a call's input
+	Path  // a JSONPath into an input
+	Dropped
+)
+
+// fieldRoles lists keys by role.
+type fieldRoles map[Role]string
+
+// Every dialect has these, or gets them from a gateway.
+var (
+	commonFields = fieldRoles{
+		Structure: "id model message usage error created provider request_id timestamp",
+		Data:      "metadata",
+		Word:      "type object role status code reason",
+		Count:     "index",
+		ToolName:  "name",
+		Prose:     "delta text content",
+		Dropped:   "tools",
+	}
+	commonWords = "ping error assistant model user tool message function null"
+)
+
+// vocabulary is every fixed word of the protocols.
+var vocabulary = setOf(commonWords)
+
+func init() {
+	for _, d := range All {
+		maps.Copy(vocabulary, setOf(d.words))
+		d.roles = map[string]Role{}
+		for _, fields := range []fieldRoles{commonFields, d.fields} {
+			for role, keys := range fields {
+				for key := range strings.FieldsSeq(keys) {
+					d.roles[key] = role
+				}
+			}
+		}
+	}
+}
+
+// RoleOf returns the role of an object's member.
+func (d *Dialect) RoleOf(object jsonscan.Value, key []byte, member jsonscan.Value) Role {
+	role := d.roles[string(key)]
+	switch {
+	case role == Opaque:
+		return Opaque
+	case isToolResult(watched.Watch(object), string(key)):
+		return Data
+	case d.isData != nil && d.isData(string(key), watched.Watch(member)):
+		return Data
+	}
+	return role
+}
+
+// isToolResult reports what a tool returned. That is the user's data, whatever its keys are called.
+func isToolResult(object value, key string) bool {
+	if key != "content" && key != "output" && key != "error" {
+		return false
+	}
+	kind := strings.ToLower(object.Get("type").Str())
+	return strings.HasSuffix(kind, "result") || strings.HasSuffix(kind, "_snapshot") || object.Has("toolCallId")
+}
+
+// PublicPart returns as much of a type, role or stop reason as a protocol
+// defines: all of it, the prefix of an application's own type, or nothing.
+func (d *Dialect) PublicPart(word string) string {
+	switch {
+	case isWord(word), d.isCompound != nil && d.isCompound(word):
+		return word
+	case strings.HasPrefix(word, d.ownPrefix):
+		return d.ownPrefix
+	}
+	return ""
+}
+
+func isWord(word string) bool { return vocabulary[word] != "" || stopOf(word) != event.Plain }

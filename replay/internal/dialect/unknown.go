@@ -1,0 +1,50 @@
+package dialect
+
+import (
+	"cmp"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/watched"
+)
+
+// The SSE event names that mean the same in every dialect.
+const (
+	errorName = "error"
+	pingName  = "ping"
+)
+
+// NameExplains reports an SSE event name that says what its frame is, whatever the data.
+func NameExplains(name string) bool { return name == errorName || name == pingName }
+
+// HasType reports a payload that names its type, as most events do and few log lines.
+func HasType(payload jsonscan.Value) bool { return payload.Get("type").Exists() }
+
+// TypeOf returns that type.
+func TypeOf(payload jsonscan.Value) []byte { return payload.Get("type").Bytes() }
+
+// TakesUnknown reports whether a payload that no dialect defines can be an event of this stream.
+func (d *Dialect) TakesUnknown() bool { return d.envelope == nil } // else it lacks the envelope
+
+// TranslateUnknown fills b for a payload that no dialect defines, in a frame of this name.
+func (d *Dialect) TranslateUnknown(payload jsonscan.Value, name string, b *event.Batch) {
+	if name == errorName {
+		d.TranslateFailure(payload, b)
+		return
+	}
+	d.reset(b)
+	if name != pingName || HasType(payload) {
+		d.addUnknown(watched.Watch(payload), b)
+	}
+}
+
+func (d *Dialect) addUnknown(payload value, b *event.Batch) {
+	d.noteSequence(payload, b)
+	b.Add(event.Unknown).Word = payload.Either("type", cmp.Or(d.typeField, "type")).Str()
+}
+
+func (d *Dialect) noteSequence(payload value, b *event.Batch) {
+	if d.SequenceField != "" {
+		b.Sequence = payload.Get(d.SequenceField).Carry()
+	}
+}

@@ -1,0 +1,66 @@
+// Package jsonpath spells out, as JSON text, an input that arrives as values at paths:
+//
+//	$.city = "Os"   $.city = "lo"   $.days[0] = 3
+//	{"city":"Os     lo              ","days":[3
+package jsonpath
+
+import (
+	"strconv"
+	"strings"
+)
+
+// step is one segment of a path: a key or an index.
+type step struct {
+	key   string
+	index int // notIndex for a key
+}
+
+const notIndex = -1
+
+func (s step) isKey() bool { return s.index == notIndex }
+
+type path []step
+
+// id tells paths apart in a map.
+func (p path) id() string {
+	var id []byte
+	for _, s := range p {
+		id = strconv.AppendInt(id, int64(s.index), 10)
+		id = append(append(id, s.key...), 0)
+	}
+	return string(id)
+}
+
+// parse reads the RFC 9535 forms that name one value: .key, ['key'] and [0].
+// It returns nil for anything else.
+func parse(text string) (steps path) {
+	for rest := strings.TrimPrefix(text, "$"); rest != ""; {
+		next, after, ok := parseStep(rest)
+		if !ok {
+			return nil
+		}
+		steps, rest = append(steps, next), after
+	}
+	return steps
+}
+
+var escapes = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\/`, `/`, `\n`, "\n", `\t`, "\t", `\r`, "\r")
+
+func parseStep(text string) (s step, rest string, ok bool) {
+	if strings.HasPrefix(text, "['") || strings.HasPrefix(text, `["`) {
+		quote := text[1:2]
+		key, rest, closed := strings.Cut(text[2:], quote+"]")
+		return step{escapes.Replace(key), notIndex}, rest, closed
+	}
+	if inside, isIndex := strings.CutPrefix(text, "["); isIndex {
+		digits, rest, _ := strings.Cut(inside, "]")
+		index, err := strconv.Atoi(digits)
+		return step{index: index}, rest, err == nil && index >= 0
+	}
+	text = strings.TrimPrefix(text, ".")
+	end := strings.IndexAny(text, ".[")
+	if end < 0 {
+		end = len(text)
+	}
+	return step{text[:end], notIndex}, text[end:], true
+}

@@ -1,0 +1,120 @@
+package paste
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/notation"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
+)
+
+func (t *textReader) deliverPrinted(at int, printed notation.Result) bool {
+	if printed.Wrapped {
+		t.frame.Flags |= wire.Split
+	}
+	if printed.Shallow {
+		t.frame.Flags |= wire.Shallow
+	}
+	if printed.Value.IsStandIn() && t.standsLikeEvent(at) { // {...}
+		t.lose(wire.Elided, at, printed.End)
+		t.moveOver(printed.End)
+		return true
+	}
+	return t.deliver(found{value: printed.Value, at: at, end: printed.End, form: asPrinted, multiline: true})
+}
+
+// deliver hands over a value as an event, as a log line around events, or as neither.
+func (t *textReader) deliver(f found) bool {
+	t.offer(f)
+	id := t.out.identify()
+	switch {
+	case id.isEvent():
+		t.out.take(id, t.base)
+		t.accept(f)
+		return true
+	case id.Kind == Commentary:
+		t.skipValue(f.end)
+		return true
+	case id.Kind == Document:
+		t.out.sink.Take(&t.out.payload, id)
+	case t.searchLogLine(f):
+		f.form = asLog
+		t.dropAnchor()
+		t.accept(f)
+		return true
+	}
+	switch {
+	case id.FitsStream && t.standsLikeEvent(f.at) && !t.lacksMarker(f.at) && !t.forms.seen.has(asLog):
+		t.offer(f)
+		t.out.takeUnknown(t.base)
+		t.accept(f)
+	case t.isInMargin(f):
+		t.segment.resume = f.end
+		return false
+	default:
+		t.skipValue(f.end)
+	}
+	return true
+}
+
+// offer makes f the outlet's payload.
+func (t *textReader) offer(f found) {
+	p := &t.out.payload
+	*p = Payload{Frame: t.frame, Value: f.value, InPlace: f.inPlace, Multiline: f.multiline}
+	if !t.habit.hasEvent() || t.habit.marked && t.isMarked(f.at) {
+		return
+	}
+	p.OtherMargin = !t.standsLikeEvent(f.at)
+	p.OtherFraming = t.lacksMarker(f.at) || f.form != t.habit.form && t.habit.form != asLog
+}
+
+// isInMargin reports a short value near the start of a line that goes on:
+//
+//	INFO {"worker": 2} data: {"type":"ping"}
+func (t *textReader) isInMargin(f found) bool {
+	const longestMargin = 400
+	if !t.segment.opensLine || f.end-t.segment.from >= longestMargin || t.isMarked(f.at) {
+		return false
+	}
+	next := scan.Blanks(t.text, f.end)
+	return next < t.lineEnd(f.at) && t.text[next] != ','
+}
+
+// skipValue passes over the segment up to end, line by line.
+func (t *textReader) skipValue(end int) {
+	for start := t.segment.from; ; start = t.pos {
+		lineEnd := scan.LineEnd(t.text[:end], start)
+		t.skip(start, lineEnd)
+		if lineEnd >= end {
+			break
+		}
+		t.nextLine(lineEnd)
+	}
+	t.pos = end
+}
+
+// accept moves past an event, and on through all that repeat it.
+func (t *textReader) accept(f found) {
+	t.noteForm(f)
+	t.learnMargin()
+	t.habit.text, t.habit.form, t.habit.marked = t.text[f.at:f.end], f.form, t.frame.Flags.Has(wire.SSE)
+	if t.frame.Name != 0 {
+		t.names.pending.Set(t.frame.Request, 0)
+	}
+	before := t.anchor
+	separator := Separator{Start: before.pos, Length: f.at - before.pos, Lines: t.line - before.line}
+	if f.multiline {
+		t.moveOver(f.end)
+	} else {
+		t.pos = f.end
+	}
+	if before.set && !f.multiline && !t.frame.Flags.Has(wire.Glued|wire.Split) && !t.out.quoted.pending() {
+		t.takeFollowing(separator)
+	}
+	t.lineHasEvent = true
+	t.anchor = anchor{set: true, pos: t.pos, line: t.line}
+}
+
+func (t *textReader) learnMargin() {
+	if t.segment.opensLine {
+		t.habit.margin = withoutListPunctuation(t.labeller.margin)
+	}
+}

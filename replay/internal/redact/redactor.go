@@ -1,0 +1,138 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/markup"
+)
+
+// redactor is the export.Rewriter that masks. A block's text is masked whole,
+// since a fragment alone does not show what is a key. Each fragment then gets
+// its own part of that mask.
+type redactor struct {
+	masker
+	maskNames bool
+	pieces    map[*assembly.Message][]piece // those not yet written, by event
+	wholes    map[string]units              // each call's mask by its text, for snapshots
+	names     map[string]bool               // the tool names, and the parts that they came in
+
+	// Of the frame being written.
+	dialect *dialect.Dialect
+	pending []piece
+
+	scratch, decoded []byte
+}
+
+// piece is a fragment and its mask.
+type piece struct {
+	event  int32
+	text   []byte
+	mask   units
+	isCall bool
+}
+
+func newRedactor(c *capture.Capture, maskNames bool) *redactor {
+	r := &redactor{
+		maskNames: maskNames,
+		pieces:    map[*assembly.Message][]piece{},
+		wholes:    map[string]units{},
+		names:     map[string]bool{},
+	}
+	for _, m := range c.Messages {
+		r.learnNames(m.Message)
+		r.pieces[m.Message] = r.maskBlocks(m)
+	}
+	return r
+}
+
+func (r *redactor) learnNames(m *assembly.Message) {
+	for _, call := range m.Calls {
+		r.names[call.Name], r.names[call.SecondName] = true, true
+	}
+	for _, d := range m.Departures {
+		if d.Kind == assembly.NameSplit {
+			r.learnNameParts(d.Block.Name)
+		}
+	}
+}
+
+// learnNameParts takes for a name any part that starts in the name proper. What
+// starts after that, in a garbled name, may be an argument's value.
+func (r *redactor) learnNameParts(name string) {
+	const longest = 128
+	name = name[:min(len(name), longest)]
+	for start := range len(name) {
+		for end := start + 1; end <= len(name); end++ {
+			r.names[name[start:end]] = true
+		}
+		if !isNamePart(uint16(name[start])) {
+			return
+		}
+	}
+}
+
+func (r *redactor) maskBlocks(m capture.Message) []piece {
+	pieces := make([]piece, 0, len(m.Records))
+	for _, b := range m.Blocks {
+		mask := r.maskBlock(m, b)
+		if b.Kind.IsCall() {
+			r.wholes[string(b.Raw)] = mask
+		}
+		for i, p := range b.Pieces {
+			own := mask[b.Before(i).Units:p.Units]
+			pieces = append(pieces, piece{event: p.Event, text: b.Piece(i), mask: own, isCall: b.Kind.IsCall()})
+		}
+	}
+	byEvent := func(a, b piece) int { return cmp.Compare(a.event, b.event) }
+	if !slices.IsSortedFunc(pieces, byEvent) {
+		slices.SortStableFunc(pieces, byEvent)
+	}
+	return pieces
+}
+
+func (r *redactor) maskBlock(m capture.Message, b *assembly.Block) units {
+	switch {
+	case b.Kind.IsCall() && b.Kind != event.FreeTextCall:
+		return r.maskCall(b, m.Intended[b.Call])
+	case markup.IsBareCall(b.Raw):
+		return r.maskInput(b.Raw, !r.maskNames)
+	}
+	return r.maskProse(b.Raw, m.Calls)
+}
+
+// Arguments implements export.Rewriter.
+func (r *redactor) Arguments(call *assembly.Block) []byte {
+	return r.wholes[string(call.Raw)].appendTo(nil)
+}
+
+// Name implements export.Rewriter.
+func (r *redactor) Name(d *dialect.Dialect, name string) string {
+	if d.PublicPart(name) == name {
+		return name
+	}
+	return r.maskWord(name)
+}
+
+// Payload implements export.Rewriter.
+func (r *redactor) Payload(dst []byte, d *dialect.Dialect, payload jsonscan.Value, events []export.Event) []byte {
+	r.dialect, r.pending = d, r.pending[:0]
+	for _, e := range events {
+		pieces := r.pieces[e.Message]
+		due := 0
+		for due < len(pieces) && int(pieces[due].event) <= e.N {
+			due++
+		}
+		if due > 0 {
+			r.pending = append(r.pending, pieces[:due]...)
+			r.pieces[e.Message] = pieces[due:]
+		}
+	}
+	return r.appendValue(dst, payload, dialect.Structure)
+}

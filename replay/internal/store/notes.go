@@ -1,0 +1,40 @@
+package store
+
+import "slices"
+
+// maxListedSkips bounds the list of skipped lines; all are still counted.
+const maxListedSkips = 100_000
+
+// Notes tell the user how the capture was read.
+type Notes struct {
+	Forms        []string // the containers, framings and paste forms recognised
+	Skipped      []Skip
+	SkippedLines int
+}
+
+// Skip is a line, or the rest of one, that held no event.
+type Skip struct {
+	Line int32
+	Span Span
+}
+
+// Recognise notes a form, once.
+func (n *Notes) Recognise(form string) {
+	if !slices.Contains(n.Forms, form) {
+		n.Forms = append(n.Forms, form)
+	}
+}
+
+// Skip notes text that was passed over.
+func (n *Notes) Skip(line int, span Span) {
+	n.SkippedLines++
+	if len(n.Skipped) < maxListedSkips {
+		n.Skipped = append(n.Skipped, Skip{int32(line), span})
+	}
+}
+
+// ForgetSkipsAfter takes back all but the first so many skipped lines.
+func (n *Notes) ForgetSkipsAfter(count int) {
+	n.SkippedLines = count
+	n.Skipped = n.Skipped[:min(count, len(n.Skipped))]
+}

@@ -1,0 +1,58 @@
+// Package wire knows how streams are framed when they are sent: SSE, HTTP's
+// chunked encoding, AWS's binary frames, and tagged lines. JSON Lines need no
+// more than the JSON grammar. It knows nothing of what the payloads mean.
+package wire
+
+import "github.com/toolreplay/toolreplay/replay/internal/store"
+
+// Frame is the place and labels of one event's payload.
+type Frame struct {
+	Span  store.Span
+	Line  int32
+	Name  store.NameID // the SSE event name
+	Flags Flags
+	Labels
+}
+
+// Labels are what a log or a recording says about a frame.
+type Labels struct {
+	Time    float64 // in milliseconds, or 0
+	Request string  // an id that the log calls a request's
+	Prefix  string  // the log prefix without its time, which may also tell requests apart
+}
+
+// Flags say how a frame was written.
+type Flags uint8
+
+// The frame flags.
+const (
+	SSE     Flags = 1 << iota // it follows a data: marker
+	Split                     // it was rejoined from pieces that no client would join
+	Glued                     // it shares its line with the frame before
+	Shallow                   // it holds Node's [Object] or [Array]
+	Tagged                    // it was a tagged line
+)
+
+// Has reports any of the given flags.
+func (f Flags) Has(wanted Flags) bool { return f&wanted != 0 }
+
+// Damage is a place where an event should have been.
+type Damage struct {
+	Frame
+	Kind DamageKind
+}
+
+// DamageKind says why a stretch of the capture gave no event.
+type DamageKind uint8
+
+// The kinds of damage.
+const (
+	Intact      DamageKind = iota
+	Unreadable             // not JSON
+	Unfinished             // JSON that stops short
+	Elided                 // replaced with an ellipsis
+	BytesElided            // a list of bytes that the printer cut short
+)
+
+// IsElision reports data that a person or a printer left out.
+func (k DamageKind) IsElision() bool { return k == Elided || k == BytesElided }
