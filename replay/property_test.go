@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -28,7 +30,7 @@ func TestAHealthyStreamIsOKInEveryDialectAndForm(t *testing.T) {
 				text := form.Write(d.Frames(script))
 				c := parse(t, text)
 				m := c.Messages[0]
-				if c.Verdict() != check.OK || len(c.Messages) != 1 || m.Rules.Name != d.Name || len(m.Calls) != len(inputs) {
+				if c.Verdict() != check.OK || len(c.Messages) != 1 || m.Rules.Name != d.Report || len(m.Calls) != len(inputs) {
 					t.Fatalf("%s as %s, seed %d: %s\n%s", d.Name, form.Name, seed, asJSON(t, public(c).Report()), text)
 				}
 				for i, call := range m.Calls {
@@ -93,7 +95,7 @@ func faulty(seeds int, visit func(name, code, intended string, frames []construc
 				call := &script.Calls[0]
 				call.Fragments, call.Final = fault.spoil(random, inputs[0]), ""
 				valueFault := slices.Contains([]string{"input-double-encoded", "input-not-object", "duplicate-key", "replacement-character", "lone-surrogate"}, fault.code)
-				if valueFault && (d.Whole || d.Name == "vercel-ui") {
+				if valueFault && d.Uses(".Call.Input") {
 					call.Fragments = fault.spoil(rand.New(rand.NewPCG(0, 0)), `{"key0":2}`)
 					inputs[0] = `{"key0":2}`
 				} else if d.Whole {
@@ -128,9 +130,9 @@ func frameFaults(random *rand.Rand, d construct.Dialect) map[string][]construct.
 		return d.Frames(s)
 	}
 	faults := map[string][]construct.Frame{
-		"unknown-event":    with(1, construct.Frame{Payload: `{"type":"heartbeat"}`}),
+		"unknown-event":    with(1, d.Enveloped(`{"type":"heartbeat"}`)),
 		"frame-unreadable": with(1, construct.Frame{Payload: `<html>`}),
-		"stream-error":     append(slices.Clone(frames[:at(construct.CallStart)+1]), construct.Frame{Payload: `{"error":{"message":"Overloaded"}}`}),
+		"stream-error":     append(slices.Clone(frames[:at(construct.CallStart)+1]), d.Enveloped(`{"error":{"message":"Overloaded"}}`)),
 		"name-garbled":     changed(func(s *construct.Script) { s.Calls[0].Name += "<|channel|>" }),
 		"name-missing":     changed(func(s *construct.Script) { s.Calls[0].Name = "" }),
 		"id-duplicate": changed(func(s *construct.Script) {
@@ -140,7 +142,7 @@ func frameFaults(random *rand.Rand, d construct.Dialect) map[string][]construct.
 			s.Calls, s.Text = nil, construct.Fragments(random, "Sure.\n<tool_call>\n{\"name\": \"a\"}\n</tool_call>")
 		}),
 	}
-	if d.Name != "ag-ui" {
+	if d.Uses(".Reason") {
 		faults["output-limit"] = changed(func(s *construct.Script) { s.Limited = true })
 	}
 	if d.Whole {
@@ -148,17 +150,23 @@ func frameFaults(random *rand.Rand, d construct.Dialect) map[string][]construct.
 	}
 	faults["input-cut-off"] = frames[:at(construct.Fragment)+1]
 	faults["restart"] = append(slices.Clone(frames[:at(construct.Fragment)+1]), changed(func(s *construct.Script) { s.ID = "again" })...)
-	if d.Name != "ag-ui" {
+	if d.Uses(".Reason") {
 		faults["truncated"] = changed(func(s *construct.Script) { s.Limited, s.Calls[0].Fragments = true, s.Calls[0].Fragments[:1] })
 	}
-	if d.Name == "openai-chat" {
+	if at(construct.CallStop) < 0 {
 		faults["stop-reason-missing"] = without(at(construct.Stop))
 		return faults
 	}
-	faults["start-missing"], faults["end-missing"] = frames[1:], frames[:len(frames)-1]
+	rules := dialect.Recognise(jsonscan.Parse([]byte(frames[0].Payload)), nil, dialect.Context{}).Rules
+	if rules.Start != "" {
+		faults["start-missing"] = frames[1:]
+	}
+	if rules.End != "" {
+		faults["end-missing"] = frames[:len(frames)-1]
+	}
 	faults["duplicate-start"] = with(at(construct.CallStart), frames[at(construct.CallStart)])
 	faults["orphan-stop"] = with(at(construct.CallStop), frames[at(construct.CallStop)])
-	if d.Name == "openai-responses" {
+	if d.Uses(".Sequence") {
 		faults["sequence-gap"] = without(at(construct.Fragment))
 		faults["input-mismatch"] = changed(func(s *construct.Script) { s.Calls[0].Final = `{\"days\":4}` })
 		return faults
@@ -224,6 +232,8 @@ func mutate(random *rand.Rand, text []byte) []byte {
 	return text
 }
 
+var frameOrLine = regexp.MustCompile(`(?m)^(event:.*\n)?.+\n+`)
+
 func TestTheFastPathAgreesWithThePlainOne(t *testing.T) {
 	agree := func(text []byte) {
 		if fast, plain := everything(t, text, pipeline.Options{}), everything(t, text, pipeline.Options{Plain: true}); fast != plain {
@@ -232,6 +242,8 @@ func TestTheFastPathAgreesWithThePlainOne(t *testing.T) {
 	}
 	for _, f := range fixtures(t, "*") {
 		agree(f.capture)
+		agree(bytes.Repeat(append(slices.Clone(f.capture), '\n'), 3)) // whole calls again, as shapes from the first time
+		agree(frameOrLine.ReplaceAll(f.capture, []byte("$0$0$0")))
 	}
 	faulty(1, func(_, _, _ string, frames []construct.Frame) { agree([]byte(construct.SSE(frames))) })
 	for _, random := range construct.Seeds(1500) {
@@ -244,7 +256,7 @@ func TestTheFastPathAgreesWithThePlainOne(t *testing.T) {
 func TestAStepEqualsReadingTheCaptureUpToThere(t *testing.T) {
 	for seed, random := range construct.Seeds(30) {
 		script, _ := construct.RandomScript(random)
-		frames := construct.Dialects[seed%2].Frames(script)
+		frames := []construct.Dialect{construct.Claude, construct.Chat}[seed%2].Frames(script)
 		whole := public(parse(t, construct.SSE(frames)))
 		for _, n := range random.Perm(len(frames)) {
 			step, _ := whole.Step(0, n+1)

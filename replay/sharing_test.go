@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -93,6 +94,11 @@ func scriptOfSecrets(random *rand.Rand) construct.Script {
 	}
 }
 
+func isWrappedInItsName(payload string) bool {
+	var members map[string]any
+	return json.Unmarshal([]byte(payload), &members) == nil && len(members) == 1 && members["type"] == nil
+}
+
 func TestNoSecretSurvivesRedaction(t *testing.T) {
 	for seed, random := range construct.Seeds(600) {
 		d, script := construct.Dialects[seed%len(construct.Dialects)], scriptOfSecrets(random)
@@ -102,7 +108,7 @@ func TestNoSecretSurvivesRedaction(t *testing.T) {
 		frames := d.Frames(script)
 		for i, frame := range frames {
 			extra := fmt.Sprintf(`{"x_%s":{"type":"%[1]s","index":9876},"signature":"%[1]s","name":"%[1]s","status":"%[1]s",`, secret(random))
-			if d.Name != "bedrock-converse" && frame.Payload[0] == '{' {
+			if frame.Payload[0] == '{' && !isWrappedInItsName(frame.Payload) {
 				frames[i].Payload = strings.ReplaceAll(extra+frame.Payload[1:], "-example", secret(random))
 			}
 		}

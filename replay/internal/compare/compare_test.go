@@ -20,12 +20,12 @@ func parse(t *testing.T, d construct.Dialect, s construct.Script) *capture.Captu
 func TestOneResponseIsEqualInAnyDialectAndChunking(t *testing.T) {
 	for seed, random := range construct.Seeds(200) {
 		script, inputs := construct.RandomScript(random)
-		a := parse(t, construct.Dialects[seed%10], script)
+		a := parse(t, construct.Dialects[random.IntN(len(construct.Dialects))], script)
 		script.Interleaved = !script.Interleaved
 		for i := range script.Calls {
 			script.Calls[i].Fragments = construct.RandomSplit(random, inputs[i])
 		}
-		if result := Captures(a, parse(t, construct.Dialects[seed/10%10], script)); !result.Equal || len(result.Items) != len(inputs) {
+		if result := Captures(a, parse(t, construct.Dialects[seed%len(construct.Dialects)], script)); !result.Equal || len(result.Items) != len(inputs) {
 			t.Errorf("seed %d: %s", seed, result.Summary)
 		}
 	}

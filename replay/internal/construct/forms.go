@@ -38,6 +38,15 @@ func JSONLines(frames []Frame) string {
 	return each(frames, func(_ int, payload string) string { return payload + "\n" })
 }
 
+// TaggedLines is for payloads that are an object with one short key: {"0":"Hi"} becomes 0:"Hi".
+func TaggedLines(frames []Frame) string {
+	return each(frames, func(_ int, payload string) string {
+		return taggedPayload.ReplaceAllString(payload, "$1:$2") + "\n"
+	})
+}
+
+var taggedPayload = regexp.MustCompile(`^\{"(\w)":(.*)\}$`)
+
 func each(frames []Frame, write func(i int, payload string) string) string {
 	var out strings.Builder
 	for i, f := range frames {

@@ -3,6 +3,7 @@
 package construct
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -17,11 +18,24 @@ type Call struct {
 	Final     string // the escaped text of its snapshot, if that is not the fragments joined
 }
 
-func (c Call) final() string {
+// Snapshot is the escaped text that a final event gives.
+func (c Call) Snapshot() string {
 	if c.Final != "" {
 		return c.Final
 	}
 	return strings.Join(c.Fragments, "")
+}
+
+// Input is that text as it is.
+func (c Call) Input() (text string) {
+	_ = json.Unmarshal([]byte(`"`+c.Snapshot()+`"`), &text) // escape wrote it
+	return text
+}
+
+// IsObject reports that it is a JSON object.
+func (c Call) IsObject() bool {
+	input := c.Input()
+	return strings.HasPrefix(input, "{") && json.Valid([]byte(input))
 }
 
 // Script is one response.
@@ -88,64 +102,4 @@ func escape(units []uint16) string {
 		}
 	}
 	return out.String()
-}
-
-// writer gathers a response's frames.
-type writer struct {
-	Script
-	frames []Frame
-}
-
-func (w *writer) add(role Role, name, format string, args ...any) {
-	w.frames = append(w.frames, Frame{name, fmt.Sprintf(format, args...), role})
-}
-
-// typed adds a frame whose SSE name is its type.
-func (w *writer) typed(role Role, name, format string, args ...any) {
-	w.add(role, name, `{"type":"`+name+`"`+format+`}`, args...)
-}
-
-func (w *writer) pad(alphabet string) string {
-	if w.Padding == nil {
-		return ""
-	}
-	padding := make([]byte, w.Padding.IntN(16))
-	for i := range padding {
-		padding[i] = alphabet[w.Padding.IntN(len(alphabet))]
-	}
-	return string(padding)
-}
-
-func (w *writer) reason(tool, plain, limit string) string {
-	switch {
-	case w.Limited:
-		return limit
-	case len(w.Calls) > 0:
-		return tool
-	}
-	return plain
-}
-
-// eachCall visits the calls' starts, fragments and stops in the script's order.
-func (w *writer) eachCall(start func(int, Call), fragment func(int, string), stop func(int, Call)) {
-	longest := 0
-	for i, call := range w.Calls {
-		start(i, call)
-		if longest = max(longest, len(call.Fragments)); w.Interleaved {
-			continue
-		}
-		for _, text := range call.Fragments {
-			fragment(i, text)
-		}
-		stop(i, call)
-	}
-	for turn := 0; w.Interleaved && turn <= longest; turn++ {
-		for i, call := range w.Calls {
-			if turn < len(call.Fragments) {
-				fragment(i, call.Fragments[turn])
-			} else if turn == len(call.Fragments) {
-				stop(i, call)
-			}
-		}
-	}
 }

@@ -47,6 +47,7 @@ type Dialect struct {
 	ownPrefix  string                              // starts the types that an application defines
 
 	// For export.
+	TaggedLines bool                                                // its framing, in place of SSE
 	envelope    func(payload jsonscan.Value) (inner jsonscan.Value) // absent if the payload has none
 	choiceField string                                              // lists a chunk's choices
 
@@ -57,6 +58,7 @@ type Dialect struct {
 type Context struct {
 	Continues bool // the event before it was of this dialect
 	First     bool // no event has come before it
+	Tagged    bool // it was a tagged line; see package wire
 	Nested    bool // it was found inside another value, where look-alikes abound
 }
 
@@ -65,13 +67,16 @@ func (d *Dialect) Recognises(payload jsonscan.Value, c Context) bool {
 	return payload.Kind() == jsonscan.Object && d.recognises(watched.Watch(payload), c)
 }
 
-// Recognise returns the dialect of a payload, or nil. Current is that of the event before, if any.
-func Recognise(payload jsonscan.Value, current *Dialect, nested bool) *Dialect {
-	if current != nil && current.Recognises(payload, Context{Continues: true, Nested: nested}) {
+// Recognise returns the dialect of a payload, or nil. Current is that of the event
+// before, if any, which decides the context's first two fields.
+func Recognise(payload jsonscan.Value, current *Dialect, c Context) *Dialect {
+	c.Continues, c.First = true, current == nil
+	if current != nil && current.Recognises(payload, c) {
 		return current
 	}
+	c.Continues = false
 	for _, d := range All {
-		if d != current && d.Recognises(payload, Context{First: current == nil, Nested: nested}) {
+		if d != current && d.Recognises(payload, c) {
 			return d
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // Format is the framing of a fixture.
 type Format string
 
-// The fixture formats.
+// The fixture formats. SSE gives a dialect of tagged lines in those.
 const (
 	SSE       Format = "sse"
 	JSONLines Format = "jsonl"
@@ -76,6 +76,10 @@ func (f *fixture) writeEvent(n int) {
 	}
 	if f.hasSiblings {
 		payload = jsonscan.Parse(onlyChoice(payload, f.dialect.Choices(payload), f.Choice))
+	}
+	if f.dialect.TaggedLines && f.format == SSE {
+		f.out = append(wire.AppendTagged(f.out, payload), '\n')
+		return
 	}
 	if f.format == JSONLines {
 		f.writeOnOneLine(payload, "\n")

@@ -204,6 +204,9 @@ func (t *transcript) writeFrame(events []Event) {
 	} else {
 		t.out = append(t.out, wire.Done...)
 	}
+	if record.Flags.Has(wire.Tagged) {
+		t.out = wire.AppendTagged(t.out[:start], t.doc.Parse(bytes.Clone(t.out[start:])))
+	}
 	if inFirstKey := start + len(`{"`); record.Flags.Has(wire.Split) && len(t.out) > inFirstKey {
 		t.out = slices.Insert(t.out, inFirstKey, slices.Concat([]byte(end), t.margin, []byte(marker))...)
 	}

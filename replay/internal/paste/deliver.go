@@ -106,7 +106,7 @@ func (t *textReader) accept(f found) {
 	} else {
 		t.pos = f.end
 	}
-	if before.set && !f.multiline && !t.frame.Flags.Has(wire.Glued|wire.Split) && !t.out.quoted.pending() {
+	if before.set && f.inPlace && !f.multiline && !t.frame.Flags.Has(wire.Glued|wire.Split) && !t.out.quoted.pending() {
 		t.takeFollowing(separator)
 	}
 	t.lineHasEvent = true

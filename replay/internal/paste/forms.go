@@ -14,6 +14,7 @@ const (
 	asJSON
 	asPrinted
 	asLog
+	asTagged
 	behindMargin
 )
 
@@ -47,6 +48,8 @@ func formName(written form, f found, before []byte) string {
 		return "SSE"
 	case written.has(asPrinted):
 		return "printed objects"
+	case written.has(asTagged):
+		return "tagged lines"
 	case written.has(asLog):
 		return "JSON log"
 	case written == asJSON && string(bytes.TrimSpace(before)) == "[":

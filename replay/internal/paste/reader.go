@@ -92,7 +92,7 @@ func (t *textReader) readAt(i int) bool {
 		return true
 	case ':':
 		t.segment.noteMarker(t.text, i)
-		return endsField(t.text, i, wire.EventField) && t.readEventName(i)
+		return endsField(t.text, i, wire.EventField) && t.readEventName(i) || t.readTagged(i)
 	case '{':
 		return t.readObject(i)
 	case '[':

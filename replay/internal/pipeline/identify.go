@@ -84,7 +84,8 @@ func (i *identifier) Identify(p *paste.Payload) paste.Identity {
 	case p.Prose:
 		return paste.Identity{FitsStream: dialect.NameExplains(i.store.Name(p.Frame.Name)) && i.fitsStream(p)}
 	}
-	if d := dialect.Recognise(p.Value, i.current, p.Nested); d != nil {
+	surroundings := dialect.Context{Nested: p.Nested, Tagged: p.Frame.Flags.Has(wire.Tagged)}
+	if d := dialect.Recognise(p.Value, i.current, surroundings); d != nil {
 		switch {
 		case i.streamed[d.Restates(p.Value)]:
 			return paste.Identity{Kind: paste.Document}

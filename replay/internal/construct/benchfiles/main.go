@@ -29,7 +29,7 @@ func main() {
 	for size, n := range map[string]int{"small": events / 10, "large": events} {
 		for _, d := range construct.Dialects {
 			frames := d.Frames(d.Long(rand.New(rand.NewPCG(1, 2)), n))
-			save(fmt.Sprintf("provider.%s.%s", d.Name, size), wire(d, frames))
+			save(fmt.Sprintf("provider.%s.%s", d.Name, size), d.Wire(frames))
 			if d.Name == construct.Claude.Name || d.Name == construct.Chat.Name {
 				save(fmt.Sprintf("provider.%s-jsonl.%s", d.Name, size), construct.JSONLines(frames))
 			}
@@ -50,13 +50,6 @@ func main() {
 	}
 	save("paste", construct.SSE(construct.Chat.Frames(construct.Chat.Long(random, 200))))
 	save("schema", `{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path"]}`)
-}
-
-func wire(d construct.Dialect, frames []construct.Frame) string {
-	if d.Name == "ollama" || d.Name == "bedrock-converse" {
-		return construct.JSONLines(frames)
-	}
-	return construct.SSE(frames)
 }
 
 func shapes(random *rand.Rand, d construct.Dialect) map[string][]construct.Script {
