@@ -123,6 +123,11 @@ func TestFixturesGiveTheirExpectedResults(t *testing.T) {
 				t.Fatal(err)
 			}
 			got["dialect"] = c.Messages[0].Rules.Name
+			var calls []any
+			for _, m := range got["messages"].([]any) {
+				calls = append(calls, m.(map[string]any)["calls"].([]any)...)
+			}
+			got["calls"] = calls
 			listed, _ := f.expected["findings"].([]any)
 			for _, code := range codes(c) {
 				if !slices.Contains(listed, any(code)) {
@@ -142,7 +147,7 @@ func TestFixturesGiveTheirExpectedResults(t *testing.T) {
 							t.Errorf("%s: %v; the findings are %v", key, code, codes(c))
 						}
 					}
-				case "dialect", "verdict", "messages":
+				case "dialect", "verdict", "messages", "calls":
 					matches(t, "", map[string]any{key: value}, got)
 				}
 			}

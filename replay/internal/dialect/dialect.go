@@ -19,7 +19,8 @@ import (
 
 // All lists the dialects. No payload has two takers.
 var All = []*Dialect{
-	Anthropic, Chat, Responses, Gemini, Interactions, Converse, Ollama, Cohere, VercelUI, AGUI, ClaudeCode,
+	Anthropic, Chat, Responses, Gemini, Interactions, Converse, Ollama, Cohere,
+	VercelUI, VercelData, AGUI, ClaudeCode,
 }
 
 // value is all that a dialect sees of a payload. Its answers may depend on
