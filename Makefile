@@ -3,7 +3,7 @@ FUZZTIME ?= 1m
 WASM := GOOS=js GOARCH=wasm
 # Named one by one, since scripts/node_modules may hold Go files too.
 PACKAGES := ./replay/... ./wasm/... ./site/... ./scripts/dist ./scripts/serve
-BROWSER_PACKAGES := ./replay $(addprefix ./replay/internal/,jsonscan jserror compare share) ./replay/view ./wasm/patch ./wasm/engine
+BROWSER_PACKAGES := ./replay $(addprefix ./replay/internal/,jsonscan jserror paste compare share) ./replay/view ./wasm/patch ./wasm/engine
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
 

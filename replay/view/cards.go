@@ -67,7 +67,7 @@ func (s *Session) cards(q Query, blocks []*assembly.Block) (cards Cards) {
 		return cards
 	}
 	link := func(count int, what string, b *assembly.Block) Link {
-		return Link{phrase.Count(count, what), max(b.Opened, b.Settled), Focus{Set: true, Block: b.Number, Offset: len(b.Raw)}}
+		return Link{Text: phrase.Count(count, what), Event: max(b.Opened, b.Settled), Focus: focusOn(b, len(b.Raw))}
 	}
 	if first := blocks[0].Number; first > 0 {
 		cards.Earlier = link(first, "earlier block", s.Blocks[first-1])
@@ -80,46 +80,72 @@ func (s *Session) cards(q Query, blocks []*assembly.Block) (cards Cards) {
 
 func (s *Session) card(b *assembly.Block, q Query) Card {
 	at := b.At(q.Event)
-	card := Card{Block: b.Number, Title: capture.Title(b), IsCall: b.Kind.IsCall(), Opened: b.Opened, Text: s.text(b, at, q)}
+	card := Card{Block: b.Number, Title: capture.Title(b), IsCall: b.Kind.IsCall(), Opened: b.Opened}
+	card.Text = s.text(b, at, q)
+	card.Size = sizeAt(b, at)
 	if !card.IsCall {
-		if card.Size = phrase.Count(at.Length, "character"); q.Event < b.Opened {
+		if q.Event < b.Opened {
 			card.State = replay.State(waiting)
 		}
 		return card
 	}
 	said := s.stateWords(b, q)
-	card.ID, card.State, card.Label, card.Reason = wtf8.Head(b.ID, 80), replay.State(said.state), said.label, said.reason
-	card.Size = phrase.Count(at.Length, "character") + " in " + phrase.Count(min(at.Pieces, b.Fragments), "fragment")
-	if b.Fragments == 0 && at.Length > 0 {
-		card.Size = phrase.Count(at.Length, "character") + ", sent whole"
-	}
+	card.State, card.Label, card.Reason = replay.State(said.state), said.label, said.reason
+	card.ID = wtf8.Head(b.ID, shownName)
 	card.Timing = s.callTiming(b, q.Event)
+	card.Standing = badges(s.Standing(b, q.Event))
 	if b.FirstComplete <= q.Event {
 		card.FirstComplete = b.FirstComplete
 	}
-	standing := s.Standing(b, q.Event)
-	holds := []bool{standing.Parsed, standing.Final, standing.Valid()}
-	fails := []bool{false, false, standing.Invalid()}
-	for i, word := range standing.Words() {
-		card.Standing = append(card.Standing, Badge{word, holds[i], fails[i]})
+	if b.Kind != event.FreeTextCall {
+		s.addParse(&card, b, at)
+		s.addOtherReadings(&card, b, at, q)
 	}
-	if b.Kind == event.FreeTextCall {
-		return card
-	}
+	return card
+}
 
-	scanner := s.scannerAt(b, at.End)
-	switch text := b.Raw[:at.End]; at.Parse {
+func sizeAt(b *assembly.Block, at assembly.Moment) string {
+	size := phrase.Count(at.Length, "character")
+	switch {
+	case !b.Kind.IsCall():
+		return size
+	case b.Fragments == 0 && at.Length > 0:
+		return size + ", sent whole"
+	}
+	return size + " in " + phrase.Count(min(at.Pieces, b.Fragments), "fragment")
+}
+
+func badges(standing capture.Standing) []Badge {
+	words := standing.Words()
+	return []Badge{
+		{Text: words[0], Holds: standing.Parsed},
+		{Text: words[1], Holds: standing.Final},
+		{Text: words[2], Holds: standing.Valid(), Fails: standing.Invalid()},
+	}
+}
+
+// addParse says what a parser makes of the text so far.
+func (s *Session) addParse(card *Card, b *assembly.Block, at assembly.Moment) {
+	scanner, text := s.scannerAt(b, at.End), b.Raw[:at.End]
+	switch at.Parse {
 	case jsonscan.Prefix:
 		card.Parser = "The parser is " + scanner.Where(text) + "."
 	case jsonscan.Error:
+		character := b.UnitsAt(wtf8.Floor(text, scanner.Pos())) + 1
+		card.Parser = fmt.Sprintf("Parsing stopped at character %s, %s.", phrase.Number(character), scanner.Where(text))
 		card.Broke = true
-		card.Parser = fmt.Sprintf("Parsing stopped at character %s, %s.", phrase.Number(b.UnitsAt(wtf8.Floor(text, scanner.Pos()))+1), scanner.Where(text))
 	}
-	card.Preview, card.HasInput = preview(&scanner, b.Raw[:at.End]), card.State == replay.Complete
+	card.Preview = preview(&scanner, text)
+	card.HasInput = card.State == replay.Complete
 	if card.HasInput && at.End == 0 {
 		card.Preview = "{}"
 	}
-	if intended := s.Intended[b.Call]; intended != nil && (q.Event >= b.Settled || at.Parse == jsonscan.Error && at.End == len(b.Raw)) {
+}
+
+// addOtherReadings adds the intended input, the stream's snapshot and the fields, once the replay has reached them.
+func (s *Session) addOtherReadings(card *Card, b *assembly.Block, at assembly.Moment, q Query) {
+	showsWholeFault := q.Event >= b.Settled || at.Parse == jsonscan.Error && at.End == len(b.Raw)
+	if intended := s.Intended[b.Call]; intended != nil && showsWholeFault {
 		card.Intended = layOut(intended, "")
 	}
 	if b.Mismatch != nil && q.Event >= b.Mismatch.Event {
@@ -128,5 +154,4 @@ func (s *Session) card(b *assembly.Block, q Query) Card {
 	if slices.Contains(q.Open, FieldsKey(b.Number)) {
 		card.Fields = s.fieldsAt(b, at, q)
 	}
-	return card
 }

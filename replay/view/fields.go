@@ -31,8 +31,9 @@ type Reading struct {
 }
 
 const (
-	maxFields = 100
-	pageSize  = 16 << 10
+	shownValue = 48
+	maxFields  = 100
+	pageSize   = 16 << 10
 )
 
 type fieldList struct {
@@ -51,45 +52,48 @@ type field struct {
 
 // fieldsOf walks the final preview, so that an unfinished call has fields too.
 func (s *Session) fieldsOf(b *assembly.Block) *fieldList {
-	if list := s.fields[b]; list != nil {
-		return list
+	if s.fields[b] == nil {
+		keep, closers := b.Scanner.Preview(b.Raw)
+		list := &fieldList{text: b.Raw[:keep]}
+		list.addChildren(b, jsonscan.Parse(slices.Concat(list.text, []byte(closers))), "")
+		s.fields[b] = list
 	}
-	keep, closers := b.Scanner.Preview(b.Raw)
-	list := &fieldList{text: b.Raw[:keep]}
-	var walk func(v jsonscan.Value, path string)
-	add := func(v jsonscan.Value, path string) bool {
-		if list.more = len(list.fields) == maxFields; list.more {
-			return false
-		}
-		f := field{path: path, kind: v.Kind()}
-		f.start, f.end = v.Span()
-		last := f.end - 1
-		if f.kind == jsonscan.Number {
-			last++ // only the character after a number ends it
-		}
-		if f.end <= keep && last < len(b.Raw) {
-			f.event = b.EventOf(last)
-		}
-		list.fields = append(list.fields, f)
-		walk(v, path)
-		return true
-	}
-	walk = func(v jsonscan.Value, path string) {
-		for key, member := range v.Members() {
-			if !add(member, jsonscan.KeyPath(path, key.Text())) {
-				return
-			}
-		}
-		index := 0
-		for item := range v.Items() {
-			if index++; !add(item, jsonscan.ItemPath(path, index-1)) {
-				return
-			}
+	return s.fields[b]
+}
+
+func (l *fieldList) addChildren(b *assembly.Block, parent jsonscan.Value, path string) {
+	for key, member := range parent.Members() {
+		if !l.add(b, member, jsonscan.KeyPath(path, key.Text())) {
+			return
 		}
 	}
-	walk(jsonscan.Parse(slices.Concat(list.text, []byte(closers))), "")
-	s.fields[b] = list
-	return list
+	index := 0
+	for item := range parent.Items() {
+		if !l.add(b, item, jsonscan.ItemPath(path, index)) {
+			return
+		}
+		index++
+	}
+}
+
+// add reports whether there was room.
+func (l *fieldList) add(b *assembly.Block, v jsonscan.Value, path string) bool {
+	if len(l.fields) == maxFields {
+		l.more = true
+		return false
+	}
+	f := field{path: path, kind: v.Kind()}
+	f.start, f.end = v.Span()
+	last := f.end - 1
+	if f.kind == jsonscan.Number {
+		last++ // only the character after a number ends it
+	}
+	if f.end <= len(l.text) && last < len(b.Raw) {
+		f.event = b.EventOf(last)
+	}
+	l.fields = append(l.fields, f)
+	l.addChildren(b, v, path)
+	return true
 }
 
 func (s *Session) fieldsAt(b *assembly.Block, at assembly.Moment, q Query) *Fields {
@@ -101,8 +105,8 @@ func (s *Session) fieldsAt(b *assembly.Block, at assembly.Moment, q Query) *Fiel
 			return shown
 		}
 		text := list.text[f.start:min(f.end, at.End, len(list.text))]
-		row := Field{Path: f.path, Value: wtf8.Head(text, 48), Offset: f.start}
-		row.Long = f.kind == jsonscan.String && (len(text) > 48 || bytes.IndexByte(text, '\\') >= 0)
+		row := Field{Path: f.path, Value: wtf8.Head(text, shownValue), Offset: f.start}
+		row.Long = f.kind == jsonscan.String && (len(text) > shownValue || bytes.IndexByte(text, '\\') >= 0)
 		if f.event <= q.Event {
 			row.Event = f.event
 		}
@@ -124,5 +128,5 @@ func (l *fieldList) read(index, page int) *Reading {
 	pages := max(1, (len(f.unescaped)+pageSize-1)/pageSize)
 	page = max(0, min(page, pages-1))
 	text := f.unescaped[wtf8.Floor(f.unescaped, page*pageSize):wtf8.Floor(f.unescaped, (page+1)*pageSize)]
-	return &Reading{index + 1, page, pages, f.path, readable(text)}
+	return &Reading{Field: index + 1, Page: page, Pages: pages, Path: f.path, Text: readable(text)}
 }

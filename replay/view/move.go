@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
@@ -45,11 +46,13 @@ func (s *Session) resolve(q Query) int {
 		return after(s.stateChanges(), q.Event)
 	case ToFraction:
 		if q.TimeAxis && s.clock != nil {
-			return max(1, sort.SearchFloat64s(s.clock, math.Nextafter(q.Move.By*s.clock[len(s.clock)-1], math.Inf(1))))
+			time := q.Move.By * s.duration()
+			return max(1, sort.Search(len(s.clock), func(i int) bool { return s.clock[i] > time }))
 		}
 		return max(1, int(math.Ceil(q.Move.By*float64(len(s.Records)))))
 	case ToLine:
-		return min(len(s.Records), 1+sort.Search(len(s.Records), func(i int) bool { return int(s.Records[i].Line) >= int(q.Move.By) }))
+		earlier := sort.Search(len(s.Records), func(i int) bool { return int(s.Records[i].Line) >= int(q.Move.By) })
+		return min(len(s.Records), earlier+1)
 	case ByRows:
 		return s.matching(q).step(q.Event, int(q.Move.By))
 	}
@@ -79,7 +82,7 @@ func (s *Session) stateChanges() []int {
 	}
 	for _, b := range s.Calls {
 		for _, n := range []int{b.Opened, b.EventOf(0), b.FirstComplete, b.EventOf(b.Scanner.Pos()), b.Settled} {
-			if before, now := b.At(n-1), b.At(n); n == b.Opened || n > 0 && (before.State != now.State || before.Parse != now.Parse) {
+			if changesAt(b, n) {
 				s.changes = append(s.changes, n)
 			}
 		}
@@ -87,6 +90,11 @@ func (s *Session) stateChanges() []int {
 	slices.Sort(s.changes)
 	s.changes = slices.Compact(s.changes)
 	return s.changes
+}
+
+func changesAt(call *assembly.Block, n int) bool {
+	before, now := call.At(n-1), call.At(n)
+	return n == call.Opened || n > 0 && (before.State != now.State || before.Parse != now.Parse)
 }
 
 // announcement names the terminal states reached since the last view, and never a fragment.
@@ -102,7 +110,8 @@ func (s *Session) announcement(q Query) string {
 		if !cancelled && (b.Settled <= q.From || b.Settled > q.Event) {
 			continue
 		}
-		if reached++; reached <= named {
+		reached++
+		if reached <= named {
 			said = append(said, capture.Title(b)+": "+s.stateWords(b, q).reason+".")
 		}
 	}

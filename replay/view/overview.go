@@ -74,6 +74,7 @@ const (
 const (
 	maxFindings    = 60
 	maxChoices     = 200
+	shownSkip      = 200
 	maxSkips       = 300
 	maxEagerEvents = 5000
 )
@@ -86,28 +87,26 @@ func (s *Session) overview(q Query) *Overview {
 		Passed:     check.Passed(s.Message.Message, s.Diagnosis), Healthy: s.Verdict() == check.OK, Timing: s.timing(),
 	}
 	o.Title, o.Sentence = c.SummaryParts()
-	o.Cleared, o.Checked = !slices.ContainsFunc(s.Findings, (*check.Finding).Tells), s.checked()
+	o.Cleared = !slices.ContainsFunc(s.Findings, (*check.Finding).Tells)
+	o.Checked = s.checked()
 	if n := len(c.Unread); n > 0 {
 		o.Recognised += " · " + phrase.Count(n, "other exchange") + " passed over"
 	}
 	findings := slices.Concat(s.Findings, check.OfCapture(&c.Store.Notes, c.Unread))
 	o.Unlisted = max(0, len(findings)-maxFindings)
 	for _, f := range findings[:len(findings)-o.Unlisted] {
-		shown := Finding{Code: f.Code, Text: f.Text, Place: f.Place(), Severity: f.Severity, Tells: f.Tells(), Advice: f.Advice(), Event: f.Event}
-		shown.ListsSkips = f.Code == check.SkippedText.Code
-		if f.Position != nil {
-			shown.Focus = Focus{Set: true, Block: s.Calls[*f.Call].Number, Offset: f.Position.Offset}
-		}
-		o.Findings = append(o.Findings, shown)
+		o.Findings = append(o.Findings, s.finding(f))
 	}
 	if slices.Contains(q.Open, SkippedKey) {
 		for _, skip := range c.Store.Skipped[:min(len(c.Store.Skipped), maxSkips)] {
-			o.Skipped = append(o.Skipped, Line{Number: int(skip.Line), Text: wtf8.Head(c.Store.Bytes(skip.Span), 200)})
+			o.Skipped = append(o.Skipped, Line{Number: int(skip.Line),
+				Text: wtf8.Head(c.Store.Bytes(skip.Span), shownSkip)})
 		}
 		o.MoreSkips = c.Store.SkippedLines - len(o.Skipped)
 	}
 	o.HasClients = client.IsModelled(s.Message.Message)
-	if o.ClientsDue = len(s.Records) > maxEagerEvents && !slices.Contains(q.Open, ClientsKey); !o.ClientsDue {
+	o.ClientsDue = len(s.Records) > maxEagerEvents && !slices.Contains(q.Open, ClientsKey)
+	if !o.ClientsDue {
 		for _, outcome := range client.Outcomes(s.Message.Message) {
 			o.Clients = append(o.Clients, Client{
 				Name:    outcome.Client,
@@ -118,6 +117,17 @@ func (s *Session) overview(q Query) *Overview {
 		}
 	}
 	return o
+}
+
+func (s *Session) finding(f *check.Finding) Finding {
+	shown := Finding{
+		Code: f.Code, Severity: f.Severity, Text: f.Text, Advice: f.Advice(), Tells: f.Tells(),
+		Place: f.Place(), Event: f.Event, ListsSkips: f.Code == check.SkippedText.Code,
+	}
+	if f.Position != nil {
+		shown.Focus = focusOn(s.Calls[*f.Call], f.Position.Offset)
+	}
+	return shown
 }
 
 func (s *Session) checked() (list []Checked) {
@@ -131,7 +141,8 @@ func (s *Session) checked() (list []Checked) {
 			Fails:  standing.Invalid(),
 			Event:  min(b.Settled, len(s.Records)),
 		}
-		if i := slices.IndexFunc(s.Findings, func(f *check.Finding) bool { return f.Code == check.SchemaViolation.Code && *f.Call == b.Call }); i >= 0 {
+		isViolation := func(f *check.Finding) bool { return f.Code == check.SchemaViolation.Code && *f.Call == b.Call }
+		if i := slices.IndexFunc(s.Findings, isViolation); i >= 0 {
 			entry.Text = phrase.Capitalise(s.Findings[i].Clause)
 		}
 		list = append(list, entry)
@@ -149,7 +160,8 @@ func (s *Session) choices() (choices []Choice) {
 			near = faulty <= maxChoices/2
 		}
 		if near {
-			choices = append(choices, Choice{i, fmt.Sprintf("%d of %d · %s · %s%s", i+1, len(messages), m.Verdict(), callNames(m), m.Label())})
+			label := fmt.Sprintf("%d of %d · %s · %s%s", i+1, len(messages), m.Verdict(), callNames(m), m.Label())
+			choices = append(choices, Choice{i, label})
 		}
 	}
 	return choices

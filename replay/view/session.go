@@ -3,12 +3,11 @@
 package view
 
 import (
-	"slices"
+	"sort"
 
 	"github.com/toolreplay/toolreplay/replay"
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
-	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/redact"
 )
 
@@ -37,6 +36,12 @@ type Focus struct {
 	Block, Offset int
 	Field, Page   int // a field being read unescaped, from 1, and the page of it
 }
+
+func focusOn(b *assembly.Block, offset int) Focus {
+	return Focus{Set: true, Block: b.Number, Offset: offset}
+}
+
+func (f Focus) isOn(b *assembly.Block) bool { return f.Set && f.Block == b.Number }
 
 // View is what the page draws.
 type View struct {
@@ -86,8 +91,12 @@ func (s *Session) View(q Query) View {
 	}
 	current := s.currentBlock(q)
 	blocks := s.blocksNear(current)
-	view.Timeline, view.List, view.Source, view.Cards = s.timeline(q, blocks), s.list(q), s.source(q.Event), s.cards(q, blocks)
-	view.Cards.Current, view.Announcement = current, s.announcement(q)
+	view.Timeline = s.timeline(q, blocks)
+	view.List = s.list(q)
+	view.Source = s.source(q.Event)
+	view.Cards = s.cards(q, blocks)
+	view.Cards.Current = current
+	view.Announcement = s.announcement(q)
 	return view
 }
 
@@ -96,7 +105,11 @@ func (s *Session) choose(index int) {
 		return
 	}
 	s.index, s.Message = index, s.capture.Messages[index]
-	s.cache = cache{checkpoints: map[*assembly.Block][]checkpoint{}, fields: map[*assembly.Block]*fieldList{}, ticks: map[tickKey]string{}}
+	s.cache = cache{
+		checkpoints: map[*assembly.Block][]checkpoint{},
+		fields:      map[*assembly.Block]*fieldList{},
+		ticks:       map[tickKey]string{},
+	}
 	s.clock = elapsed(s.Times, len(s.Records))
 	for _, b := range s.Blocks {
 		if len(b.Raw) > checkpointEvery && b.Kind.IsCall() {
@@ -108,23 +121,26 @@ func (s *Session) choose(index int) {
 // maxBlocks is how many blocks are drawn at once.
 const maxBlocks = 8
 
+// currentBlock is the block that the user has asked for, or else the one that the event concerns.
 func (s *Session) currentBlock(q Query) int {
-	current, _ := slices.BinarySearchFunc(s.Blocks, q.Event+1, func(b *assembly.Block, n int) int { return b.Opened - n })
-	current = max(0, current-1)
-	if q.Event > 0 && s.Records[q.Event-1].Block != assembly.NoBlock {
-		current = int(s.Records[q.Event-1].Block)
-	}
-	if i := slices.IndexFunc(s.Findings, func(f *check.Finding) bool { return f.Event == q.Event && f.Call != nil }); i >= 0 {
-		current = s.Calls[*s.Findings[i].Call].Number
-	}
 	if q.Focus.Set && q.Focus.Block < len(s.Blocks) {
-		current = max(0, q.Focus.Block)
+		return max(0, q.Focus.Block)
 	}
-	return current
+	for _, f := range s.Findings {
+		if f.Event == q.Event && f.Call != nil {
+			return s.Calls[*f.Call].Number
+		}
+	}
+	if q.Event > 0 && s.Records[q.Event-1].Block != assembly.NoBlock {
+		return int(s.Records[q.Event-1].Block)
+	}
+	opened := sort.Search(len(s.Blocks), func(i int) bool { return s.Blocks[i].Opened > q.Event })
+	return max(0, opened-1)
 }
 
 // blocksNear returns the page of blocks that holds the current one.
 func (s *Session) blocksNear(current int) []*assembly.Block {
-	first := max(0, min(current-current%maxBlocks, len(s.Blocks)-maxBlocks)) // always as many, so that the page keeps its height
+	// always as many, so that the page keeps its height
+	first := max(0, min(current-current%maxBlocks, len(s.Blocks)-maxBlocks))
 	return s.Blocks[first:min(first+maxBlocks, len(s.Blocks))]
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
@@ -35,37 +36,24 @@ func (s *Session) text(b *assembly.Block, at assembly.Moment, q Query) (text Tex
 	if at.End == 0 {
 		return text
 	}
-	raw, size := b.Raw[:at.End], narrowWindow
+	marked := s.markedOffset(b, q)
+	size, centre := narrowWindow, at.End
 	if len(s.Blocks) <= 2 || int(s.Records[q.Event-1].Block) == b.Number {
 		size = wideWindow
 	}
-	marked, centre := s.markedOffset(b, q), at.End
-	if q.Focus.Set && q.Focus.Block == b.Number {
+	showsMark := marked != noMark && marked < at.End && (q.Event >= b.Settled || q.Event == b.EventOf(marked))
+	switch {
+	case q.Focus.isOn(b):
 		size, centre = wideWindow, max(0, min(q.Focus.Offset, at.End))
-	} else if marked >= 0 && marked < at.End && (q.Event >= b.Settled || q.Event == b.EventOf(marked)) {
+	case showsMark:
 		centre = marked
 	}
-	lastPiece := min(at.Pieces-1, max(b.PieceOf(centre)+size.pieces/4, size.pieces-1))
-	end := wtf8.Floor(raw, min(int(b.Pieces[lastPiece].End), max(centre+size.bytes/4, size.bytes)))
-	lastPiece = b.PieceOf(max(0, end-1))
-	start := wtf8.Floor(raw, max(end-size.bytes, b.StartOf(lastPiece+1-size.pieces)))
+	start, end := size.around(centre, b, at)
+	text.Runs = runs(b, start, end, marked)
 
-	for from := start; from < end; {
-		i := b.PieceOf(from)
-		run, to := Run{Event: int(b.Pieces[i].Event), Opens: from == b.StartOf(i)}, min(end, int(b.Pieces[i].End))
-		if from == marked {
-			_, size := wtf8.DecodeRune(raw[from:to])
-			run.Marked, to = true, from+size
-		} else if from < marked && marked < to {
-			to = marked
-		}
-		if run.Text = wtf8.Visible(raw[from:to]); !b.Kind.IsCall() {
-			run.Text = readable(raw[from:to])
-		}
-		text.Runs, from = append(text.Runs, run), to
-	}
+	// Each link moves the window by a little less than its width.
 	link := func(units int, where string, offset int) Link {
-		return Link{phrase.Count(units, "character") + " " + where, q.Event, Focus{Set: true, Block: b.Number, Offset: offset}}
+		return Link{Text: phrase.Count(units, "character") + " " + where, Event: q.Event, Focus: focusOn(b, offset)}
 	}
 	if start > 0 {
 		text.Before = link(b.UnitsAt(start), "before", max(0, start-min(size.bytes, end-start)/5))
@@ -76,21 +64,54 @@ func (s *Session) text(b *assembly.Block, at assembly.Moment, q Query) (text Tex
 	return text
 }
 
-// markedOffset returns the character to point at, or -1.
-func (s *Session) markedOffset(b *assembly.Block, q Query) int {
-	if !b.Kind.IsCall() {
-		return -1
+// around places the window so that a quarter of it lies after the centre.
+func (w window) around(centre int, b *assembly.Block, at assembly.Moment) (start, end int) {
+	raw := b.Raw[:at.End]
+	lastPiece := min(at.Pieces-1, max(b.PieceOf(centre)+w.pieces/4, w.pieces-1))
+	end = wtf8.Floor(raw, min(int(b.Pieces[lastPiece].End), max(centre+w.bytes/4, w.bytes)))
+	firstPiece := b.PieceOf(max(0, end-1)) + 1 - w.pieces
+	return wtf8.Floor(raw, max(end-w.bytes, b.StartOf(firstPiece))), end
+}
+
+func runs(b *assembly.Block, start, end, marked int) (list []Run) {
+	for from := start; from < end; {
+		i := b.PieceOf(from)
+		to := min(end, int(b.Pieces[i].End))
+		run := Run{Event: int(b.Pieces[i].Event), Opens: from == b.StartOf(i), Marked: from == marked}
+		if run.Marked {
+			_, size := wtf8.DecodeRune(b.Raw[from:to])
+			to = from + size
+		} else if from < marked && marked < to {
+			to = marked
+		}
+		if b.Kind.IsCall() {
+			run.Text = wtf8.Visible(b.Raw[from:to])
+		} else {
+			run.Text = readable(b.Raw[from:to])
+		}
+		list, from = append(list, run), to
 	}
-	marked := -1
+	return list
+}
+
+const noMark = -1
+
+// markedOffset returns the character to point at: that of the finding in focus,
+// else of the worst finding, else where the parser failed.
+func (s *Session) markedOffset(b *assembly.Block, q Query) int {
+	if !b.Kind.IsCall() || b.Parse == jsonscan.Prefix { // a cut has no offending character
+		return noMark
+	}
+	marked := noMark
 	if b.Scanner.Failed() {
 		marked = wtf8.Floor(b.Raw, b.Scanner.Pos())
 	}
-	for i := len(s.Findings) - 1; i >= 0; i-- {
-		f := s.Findings[i]
-		if f.Position == nil || *f.Call != b.Call || b.Parse == jsonscan.Prefix {
+	for _, f := range slices.Backward(s.Findings) {
+		if f.Position == nil || *f.Call != b.Call {
 			continue
 		}
-		if marked = f.Position.Offset; q.Focus.Block == b.Number && q.Focus.Offset == marked && q.Focus.Set {
+		marked = f.Position.Offset
+		if q.Focus.isOn(b) && q.Focus.Offset == marked {
 			break
 		}
 	}

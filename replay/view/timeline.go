@@ -53,25 +53,21 @@ func (s *Session) place(n int, timeAxis bool) float64 {
 	case n < 1:
 		return 0
 	case timeAxis && s.clock != nil:
-		return s.clock[n-1] / s.clock[len(s.clock)-1]
+		return s.clock[n-1] / s.duration()
 	}
 	return (float64(n) - 0.5) / float64(len(s.Records))
 }
 
 func (s *Session) timeline(q Query, blocks []*assembly.Block) Timeline {
-	t := Timeline{Cursor: s.place(q.Event, q.TimeAxis), HasTime: s.clock != nil, Axis: []string{"event 1", phrase.Number(len(s.Records))}}
-	if q.TimeAxis && t.HasTime {
-		t.Axis = nil
-		for quarter := range 5 {
-			t.Axis = append(t.Axis, phrase.Duration(s.clock[len(s.clock)-1]*float64(quarter)/4))
-		}
-	}
+	place := func(n int) float64 { return s.place(n, q.TimeAxis) }
+	t := Timeline{Cursor: place(q.Event), HasTime: s.clock != nil, Axis: s.axis(q.TimeAxis)}
 	mark := func(lane *Lane, kind, title string, n int) {
 		if n > 0 && len(lane.Marks) < maxMarks {
-			lane.Marks = append(lane.Marks, Mark{kind, fmt.Sprintf("%s, event %d", title, n), s.place(n, q.TimeAxis), n})
+			lane.Marks = append(lane.Marks, Mark{Kind: kind, Title: fmt.Sprintf("%s, event %d", title, n), At: place(n),
+				Event: n})
 		}
 	}
-	own := Lane{Title: "message", From: s.place(1, q.TimeAxis), To: s.place(len(s.Records), q.TimeAxis)}
+	own := Lane{Title: "message", From: place(1), To: place(len(s.Records))}
 	if len(blocks) < len(s.Blocks) {
 		own.Title, own.Ticks = "all "+phrase.Count(len(s.Blocks), "block"), s.ticksOf(nil, q.TimeAxis)
 	}
@@ -80,7 +76,10 @@ func (s *Session) timeline(q Query, blocks []*assembly.Block) Timeline {
 	t.Lanes = make([]Lane, len(blocks), len(blocks)+1)
 	for i, b := range blocks {
 		last := max(b.Opened, b.Closed, b.Settled, int(b.Last().Event))
-		t.Lanes[i] = Lane{shorten(capture.Title(b)), b.Kind.IsCall(), s.place(b.Opened, q.TimeAxis), s.place(last, q.TimeAxis), s.ticksOf(b, q.TimeAxis), nil}
+		t.Lanes[i] = Lane{
+			Title: shorten(capture.Title(b)), IsCall: b.Kind.IsCall(),
+			From: place(b.Opened), To: place(last), Ticks: s.ticksOf(b, q.TimeAxis),
+		}
 		mark(&t.Lanes[i], "stop", "block stop", b.Closed)
 		mark(&t.Lanes[i], "parseable", "first parseable", b.FirstComplete)
 		if b.Scanner.Failed() {
@@ -101,6 +100,17 @@ func (s *Session) timeline(q Query, blocks []*assembly.Block) Timeline {
 	}
 	t.Lanes = append(t.Lanes, own)
 	return t
+}
+
+func (s *Session) axis(timeAxis bool) (labels []string) {
+	const parts = 4
+	if !timeAxis || s.clock == nil {
+		return []string{"event 1", phrase.Number(len(s.Records))}
+	}
+	for part := range parts + 1 {
+		labels = append(labels, phrase.Duration(s.duration()*float64(part)/parts))
+	}
+	return labels
 }
 
 // ticksOf draws a block's fragments or, for nil, where each block starts.

@@ -37,41 +37,58 @@ func elapsed(times []float64, events int) []float64 {
 	return clock
 }
 
+func (s *Session) duration() float64 { return s.clock[len(s.clock)-1] }
+
 const burstWindow = 100 // milliseconds
 
 func (s *Session) timing() []Timing {
 	if s.clock == nil {
 		return nil
 	}
-	total := s.clock[len(s.clock)-1]
-	facts := []Timing{{"From first to last event: " + phrase.Duration(total), len(s.clock)}}
-	gap := func(i int) float64 { return s.clock[i] - s.clock[i-1] }
-	var longest []int
-	burstStart, burst := 0, 0
-	for i, from := 1, 0; i < len(s.clock); i++ {
-		if len(longest) < 3 || gap(i) > gap(longest[2]) {
-			longest = append(longest, i)
-			slices.SortStableFunc(longest, func(a, b int) int { return cmp.Compare(gap(b), gap(a)) })
-			longest = longest[:min(len(longest), 3)]
+	const unusual = 3 // times the mean
+	facts := []Timing{{"From first to last event: " + phrase.Duration(s.duration()), len(s.clock)}}
+	for rank, i := range s.longestSilences() {
+		switch silence := s.silenceBefore(i); {
+		case rank == 0:
+			facts = append(facts, Timing{"Longest gap: " + phrase.Duration(silence), i + 1})
+		case silence > unusual*s.duration()/float64(len(s.clock)):
+			facts = append(facts, Timing{"Another gap: " + phrase.Duration(silence), i + 1})
 		}
+	}
+	if start, events := s.densestBurst(); events > 2 {
+		text := fmt.Sprintf("Densest burst: %s within %d ms", phrase.Count(events, "event"), burstWindow)
+		facts = append(facts, Timing{text, start + 1})
+	}
+	return facts
+}
+
+func (s *Session) silenceBefore(i int) float64 { return s.clock[i] - s.clock[i-1] }
+
+// longestSilences returns the indexes of the events after them, the longest first.
+func (s *Session) longestSilences() (longest []int) {
+	const listed = 3
+	longerFirst := func(a, b int) int { return cmp.Compare(s.silenceBefore(b), s.silenceBefore(a)) }
+	for i := 1; i < len(s.clock); i++ {
+		if len(longest) < listed || longerFirst(i, longest[listed-1]) < 0 {
+			longest = append(longest, i)
+			slices.SortStableFunc(longest, longerFirst)
+			longest = longest[:min(len(longest), listed)]
+		}
+	}
+	return longest
+}
+
+func (s *Session) densestBurst() (start, events int) {
+	from := 0
+	for i := range s.clock {
 		for s.clock[i]-s.clock[from] > burstWindow {
 			from++
 		}
-		if i-from+1 > burst {
-			burstStart, burst = from, i-from+1
+		if i-from+1 > events {
+			start, events = from, i-from+1
 		}
 	}
-	for rank, i := range longest {
-		if rank == 0 {
-			facts = append(facts, Timing{"Longest gap: " + phrase.Duration(gap(i)), i + 1})
-		} else if gap(i) > 3*total/float64(len(s.clock)) {
-			facts = append(facts, Timing{"Another gap: " + phrase.Duration(gap(i)), i + 1})
-		}
-	}
-	if burst > 2 {
-		facts = append(facts, Timing{fmt.Sprintf("Densest burst: %s within %d ms", phrase.Count(burst, "event"), burstWindow), burstStart + 1})
-	}
-	return facts
+	return start, events
 }
 
 // callTiming gives the times that the call has reached by event n.

@@ -60,7 +60,8 @@ var coldPackages = []string{
 	"./wasm/...", "./replay/view", "./replay/internal/check", "./replay/internal/schema", "./replay/internal/client",
 	"./replay/internal/compare", "./replay/internal/share", "./replay/internal/export", "./replay/internal/jserror",
 	"github.com/santhosh-tekuri/...", "golang.org/x/text/...", "honnef.co/...", "github.com/aws/...",
-	"regexp/syntax", "math/big", "net/...", "os", "time", "fmt", "syscall", "io/...", "bufio", "context", "path/...", "log", "crypto/...", "compress/zlib",
+	"regexp/syntax", "math/big", "net/...", "os", "time", "fmt", "syscall", "io/...", "bufio", "context", "path/...",
+	"log", "crypto/...", "compress/zlib",
 }
 
 // addModule wraps the module and Go's runtime as classic scripts, the only
@@ -82,7 +83,8 @@ func (f files) addModule() error {
 	_, packErr := packer.Write(module)
 	err := errors.Join(rootErr, runtimeErr, moduleErr, packErr, packer.Close())
 	f["runtime.js"] = fmt.Appendf(nil, "function goRuntime() {\n%s}\n", runtime)
-	f["module.js"] = fmt.Appendf(nil, "const toolreplayModule = \"%s\";\n", base64.StdEncoding.EncodeToString(packed.Bytes()))
+	f["module.js"] = fmt.Appendf(nil, "const toolreplayModule = \"%s\";\n",
+		base64.StdEncoding.EncodeToString(packed.Bytes()))
 	return err
 }
 
@@ -90,7 +92,8 @@ func (f files) addModule() error {
 func (f files) addNotices() error {
 	notices, err := os.ReadFile("docs/LICENSE")
 	root, rootErr := goForWasm("env", "GOROOT")
-	modules, listErr := goForWasm("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./wasm")
+	modules, listErr := goForWasm("list", "-deps", "-f",
+		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./wasm")
 	lines := append(strings.Split(modules, "\n"), "Go "+root)
 	slices.Sort(lines)
 	for _, line := range slices.Compact(lines) {

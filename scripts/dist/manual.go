@@ -17,7 +17,8 @@ import (
 const manualPage = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>%s · toolreplay</title>
@@ -33,7 +34,8 @@ var linkToDoc = regexp.MustCompile(`(href="[a-z]+)\.md`)
 
 // addManual renders docs/ as pages, so that the links work offline too.
 func (f files) addManual() error {
-	markdown := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(parser.WithAutoHeadingID()))
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID()))
 	paths, _ := filepath.Glob("docs/*.md") // the pattern is valid
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
@@ -46,7 +48,8 @@ func (f files) addManual() error {
 		}
 		title, _, _ := strings.Cut(strings.TrimPrefix(string(source), "# "), "\n")
 		f["docs/"+strings.TrimSuffix(filepath.Base(path), ".md")+".html"] =
-			fmt.Appendf(nil, manualPage, html.EscapeString(title), linkToDoc.ReplaceAll(body.Bytes(), []byte("$1.html")))
+			fmt.Appendf(nil, manualPage, html.EscapeString(title),
+				linkToDoc.ReplaceAll(body.Bytes(), []byte("$1.html")))
 	}
 	return nil
 }

@@ -35,7 +35,9 @@ var errNoCapture = errors.New("no capture is loaded; call parse first")
 // Exports returns the engine's functions. Each gives {value} or {error}.
 func Exports(progress js.Value) js.Value {
 	e := &Engine{progress: progress}
-	exports := map[string]any{"begin": exported(e.begin), "write": exported(e.write), "parse": exported(e.parse), "tools": exported(tools)}
+	exports := map[string]any{
+		"begin": exported(e.begin), "write": exported(e.write), "parse": exported(e.parse), "tools": exported(tools),
+	}
 	for name, function := range map[string]func([]js.Value) (any, error){
 		"step": e.step, "report": e.report, "view": e.view, "compare": e.compare,
 		"sharing": e.sharing, "link": e.link, "copy": e.copy, "file": e.file,
@@ -94,7 +96,8 @@ func (e *Engine) reserve(size int) {
 	e.input = append(make([]byte, 0, min(size+size/8, replay.MaxBytes)), kept...)
 	// The input is most of the heap and is never garbage, so the room between
 	// collections is set apart from it: half its size, and 32 MiB.
-	debug.SetGCPercent(100 * (cap(e.input)/2 + 32<<20) / (cap(e.input) + 8<<20))
+	const extraRoom, idleHeap = 32 << 20, 8 << 20
+	debug.SetGCPercent(100 * (cap(e.input)/2 + extraRoom) / (cap(e.input) + idleHeap))
 }
 
 func (e *Engine) write(args []js.Value) (any, error) {
@@ -115,7 +118,8 @@ func (e *Engine) write(args []js.Value) (any, error) {
 // parse reads the bytes written since begin, with the schema text given.
 func (e *Engine) parse(args []js.Value) (any, error) {
 	e.capture, e.session = nil, nil
-	capture, err := replay.Parse(e.input, replay.Options{Schema: bytesOf(args[0]), Progress: func(events int) { e.progress.Invoke(events) }})
+	progress := func(events int) { e.progress.Invoke(events) }
+	capture, err := replay.Parse(e.input, replay.Options{Schema: bytesOf(args[0]), Progress: progress})
 	if err == nil {
 		e.capture, e.session = capture, view.NewSession(capture)
 	}

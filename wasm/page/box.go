@@ -13,6 +13,9 @@ import (
 // maxBoxText is the most that goes into a text box, which blocks on long text.
 const maxBoxText = 100_000
 
+// typingPause is how many milliseconds without a key start a read.
+const typingPause = 150
+
 // content is text or a file. It stays in JavaScript; only the worker reads it.
 type content struct {
 	value   js.Value // a string or a File
@@ -28,7 +31,8 @@ func textContent(text js.Value) content {
 }
 
 func fileContent(file js.Value) content {
-	return content{value: file, held: fmt.Sprintf("File %s, %s.", view.Name(file.Get("name").String()), size(file.Get("size").Int()))}
+	name := view.Name(file.Get("name").String())
+	return content{value: file, held: fmt.Sprintf("File %s, %s.", name, size(file.Get("size").Int()))}
 }
 
 func size(bytes int) string {
@@ -44,6 +48,9 @@ func size(bytes int) string {
 func (c content) empty() bool {
 	return c.held == "" && (c.value.IsUndefined() || lengthOf(c.value) == 0)
 }
+
+// isUsers reports content that the user gave, and that the page can put back.
+func (c content) isUsers() bool { return !c.example && !c.empty() && !c.value.IsUndefined() }
 
 // box is a text box that can also hold a file or a long paste.
 type box struct {
@@ -63,12 +70,13 @@ func newBox(id string, changed func(), replaced func(content)) *box {
 			b.replaced(b.content)
 		}
 		// The box rewrites line ends, so a whole paste is taken from its event.
-		if b.content = (content{value: element.Get("value")}); !b.pasted.IsUndefined() {
+		b.content = content{value: element.Get("value")}
+		if !b.pasted.IsUndefined() {
 			b.value = b.pasted
 		}
 		b.pasted = js.Undefined()
 		b.showHeld()
-		delay := 150
+		delay := typingPause
 		if event.Get("inputType").Equal(js.ValueOf("insertFromPaste")) {
 			delay = 0
 		}
@@ -102,7 +110,8 @@ func (b *box) paste(event js.Value, inside bool) {
 	switch {
 	case incoming.empty():
 	case inside && incoming.held == "" && !b.example && event.Get("isTrusted").Bool() && !splicesLine(element, text):
-		if element.Get("selectionEnd").Int()-element.Get("selectionStart").Int() == element.Get("textLength").Int() {
+		selected := element.Get("selectionEnd").Int() - element.Get("selectionStart").Int()
+		if selected == element.Get("textLength").Int() {
 			b.pasted = text
 		}
 	default:
@@ -115,7 +124,8 @@ func (b *box) paste(event js.Value, inside bool) {
 // that: the click was only to focus the box, and the paste is to replace its text.
 func splicesLine(element, text js.Value) bool {
 	caret := element.Get("selectionStart").Int()
-	if caret == 0 || caret != element.Get("selectionEnd").Int() || !strings.Contains(strings.TrimSpace(text.String()), "\n") {
+	hasSelection := caret != element.Get("selectionEnd").Int()
+	if caret == 0 || hasSelection || !strings.Contains(strings.TrimSpace(text.String()), "\n") {
 		return false
 	}
 	around := js.Global().Get("Object").Invoke(element.Get("value")).Call("slice", caret-1, caret+1).String()

@@ -23,9 +23,16 @@ func init() {
 // byID returns an element of the static shell.
 func byID(id string) dom.HTMLElement {
 	if elements[id] == nil {
-		elements[id] = &dom.BasicHTMLElement{BasicElement: &dom.BasicElement{BasicNode: &dom.BasicNode{Value: document.Underlying().Call("getElementById", id)}}}
+		node := &dom.BasicNode{Value: document.Underlying().Call("getElementById", id)}
+		elements[id] = &dom.BasicHTMLElement{BasicElement: &dom.BasicElement{BasicNode: node}}
 	}
 	return elements[id]
+}
+
+func valueOf(id string) js.Value { return byID(id).Underlying().Get("value") }
+
+func isWithin(element js.Value, selector string) bool {
+	return element.Call("closest", selector).Truthy()
 }
 
 func show(id string, shown bool) { byID(id).Underlying().Set("hidden", !shown) }
@@ -52,7 +59,8 @@ type timer struct {
 
 func (t *timer) set(milliseconds int, task func()) {
 	t.stop()
-	if t.task = task; !t.fire.Truthy() {
+	t.task = task
+	if !t.fire.Truthy() {
 		t.fire = js.FuncOf(func(js.Value, []js.Value) any {
 			t.task()
 			return nil
@@ -103,7 +111,8 @@ func notify(text string) {
 	announce(text)
 	byID("toast").SetTextContent(text)
 	show("toast", true)
-	toastTimer.set(2000+40*len(text), func() { show("toast", false) })
+	const shortestToast, perCharacter = 2000, 40 // milliseconds
+	toastTimer.set(shortestToast+perCharacter*len(text), func() { show("toast", false) })
 }
 
 // lengthOf measures a JavaScript string without copying it into Go, as even Truthy does.
@@ -131,7 +140,8 @@ func download(bytes js.Value, name string) {
 	if lastDownload.Truthy() {
 		urls.Call("revokeObjectURL", lastDownload)
 	}
-	lastDownload = urls.Call("createObjectURL", js.Global().Get("Blob").New([]any{bytes}, map[string]any{"type": "application/octet-stream"}))
+	blob := js.Global().Get("Blob").New([]any{bytes}, map[string]any{"type": "application/octet-stream"})
+	lastDownload = urls.Call("createObjectURL", blob)
 	link := document.CreateElement("a")
 	link.SetAttribute("href", lastDownload.String())
 	link.SetAttribute("download", name)

@@ -30,9 +30,9 @@ func (p *Page) listenToControls() {
 			p.toggle(key.String(), event.Get("target").Get("open").Bool())
 		}
 	})
-	on(byID("position"), "input", func(js.Value) { p.do("go", numbers(byID("position").Underlying().Get("value"))) })
+	on(byID("position"), "input", func(js.Value) { p.do("go", numbers(valueOf("position"))) })
 	on(byID("message"), "change", func(js.Value) {
-		message := numbers(byID("message").Underlying().Get("value"))[0]
+		message := numbers(valueOf("message"))[0]
 		p.move(func(q *view.Query) { q.Message, q.Overview, q.Move.Kind = message, true, view.OpenMessage })
 	})
 	on(byID("time-axis"), "change", func(js.Value) {
@@ -64,11 +64,14 @@ func (p *Page) do(action string, with []int) {
 		p.goTo(p.view.Events)
 	case "go":
 		p.goTo(with[0])
-	case "finding", "change":
-		if action == "finding" && p.overview != nil && !slices.ContainsFunc(p.overview.Findings, func(f view.Finding) bool { return f.Event > 0 }) {
+	case "finding":
+		hasEvent := func(f view.Finding) bool { return f.Event > 0 }
+		if p.overview != nil && !slices.ContainsFunc(p.overview.Findings, hasEvent) {
 			notify("No event of this message has a finding.")
 		}
-		p.jump(view.MoveKind(action), 0)
+		p.jump(view.ToFinding, 0)
+	case "change":
+		p.jump(view.ToChange, 0)
 	case "line":
 		p.jump(view.ToLine, float64(with[0]))
 	case "show":
@@ -128,11 +131,13 @@ func (p *Page) visit(message, event int) {
 }
 
 func (p *Page) toggle(key string, open bool) {
-	if slices.Contains(p.query.Open, key) == open || key == view.ClientsKey && (p.overview == nil || !p.overview.ClientsDue) {
+	needsNothing := key == view.ClientsKey && (p.overview == nil || !p.overview.ClientsDue)
+	if needsNothing || slices.Contains(p.query.Open, key) == open {
 		return
 	}
 	p.edit(func(q *view.Query) {
-		if q.Open = slices.DeleteFunc(q.Open, func(k string) bool { return k == key }); open {
+		q.Open = slices.DeleteFunc(q.Open, func(k string) bool { return k == key })
+		if open {
 			q.Open = append(q.Open, key)
 		}
 		q.Overview = q.Overview || key == view.ClientsKey || key == view.SkippedKey
@@ -143,10 +148,12 @@ func (p *Page) listenToTimeline() {
 	timeline := byID("timeline")
 	scrub := func(event js.Value) {
 		box := document.Underlying().Call("getElementById", "tracks").Call("getBoundingClientRect")
-		p.jump(view.ToFraction, max(0, min(1, (event.Get("clientX").Float()-box.Get("left").Float())/box.Get("width").Float())))
+		fraction := (event.Get("clientX").Float() - box.Get("left").Float()) / box.Get("width").Float()
+		p.jump(view.ToFraction, max(0, min(1, fraction)))
 	}
 	on(timeline, "pointerdown", func(event js.Value) {
-		if target := event.Get("target"); event.Get("button").Int() == 0 && target.Call("closest", ".tracks").Truthy() && !target.Call("closest", ".mark").Truthy() {
+		target, isMainButton := event.Get("target"), event.Get("button").Int() == 0
+		if isMainButton && isWithin(target, ".tracks") && !isWithin(target, ".mark") {
 			timeline.Underlying().Call("setPointerCapture", event.Get("pointerId"))
 			scrub(event)
 		}

@@ -34,7 +34,7 @@ func (p *Page) startIntake() {
 	}
 	patch.Mount(byID("examples"), byID("examples")).Draw(options...)
 	on(byID("examples"), "change", func(js.Value) {
-		if i, err := strconv.Atoi(byID("examples").Underlying().Get("value").String()); err == nil {
+		if i, err := strconv.Atoi(valueOf("examples").String()); err == nil {
 			p.capture.set(exampleContent(i))
 		}
 	})
@@ -73,14 +73,15 @@ func exampleContent(i int) content {
 
 // remember keeps one long paste at most, since memory must not grow with each.
 func (p *Page) remember(old content) {
-	if old.example || old.empty() || old.value.IsUndefined() {
+	if !old.isUsers() {
 		return
 	}
 	isLongText := func(c content) bool { return c.held != "" && c.value.Type() == js.TypeString }
 	if isLongText(old) {
 		p.earlier = slices.DeleteFunc(p.earlier, isLongText)
 	}
-	if p.earlier = append(p.earlier, old); len(p.earlier) > maxEarlier {
+	p.earlier = append(p.earlier, old)
+	if len(p.earlier) > maxEarlier {
 		// A file is still on disk; typed text is nowhere else.
 		oldest := max(0, slices.IndexFunc(p.earlier, func(c content) bool { return c.value.Type() != js.TypeString }))
 		p.earlier = slices.Delete(p.earlier, oldest, oldest+1)
@@ -92,7 +93,8 @@ func (p *Page) remember(old content) {
 func (p *Page) goBack() {
 	last, current := len(p.earlier)-1, p.capture.content
 	p.capture.put(p.earlier[last])
-	if p.earlier = p.earlier[:last]; !current.example && !current.empty() && !current.value.IsUndefined() {
+	p.earlier = p.earlier[:last]
+	if current.isUsers() {
 		p.earlier = slices.Insert(p.earlier, 0, current)
 	}
 	if len(p.earlier) == 0 {
@@ -105,7 +107,8 @@ func (p *Page) goBack() {
 // boxAt returns the box of the open panel that holds target, or else the capture's.
 func (p *Page) boxAt(target js.Value) *box {
 	for _, b := range []*box{p.schemaBox, p.otherBox} {
-		if panel := byID(b.id).Underlying().Call("closest", "details[open]"); panel.Truthy() && panel.Call("contains", target).Bool() {
+		panel := byID(b.id).Underlying().Call("closest", "details[open]")
+		if panel.Truthy() && panel.Call("contains", target).Bool() {
 			return b
 		}
 	}
@@ -131,12 +134,13 @@ func (p *Page) pickFile(js.Value) {
 }
 
 func (p *Page) listenToDrops() {
+	const dragPause = 200 // milliseconds without dragover, after which the file has left
 	var leaving timer
 	on(document, "dragover", func(event js.Value) {
 		if event.Get("dataTransfer").Get("types").Call("includes", "Files").Bool() {
 			event.Call("preventDefault")
 			show("dropping", true)
-			leaving.set(200, func() { show("dropping", false) })
+			leaving.set(dragPause, func() { show("dropping", false) })
 		}
 	})
 	on(document, "drop", func(event js.Value) {

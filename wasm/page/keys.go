@@ -16,20 +16,42 @@ var keyActions = map[string]string{
 func (p *Page) listenToKeys() {
 	on(document, "keydown", func(event js.Value) {
 		key, target := event.Get("key").String(), event.Get("target")
-		within := func(selector string) bool { return target.Call("closest", selector).Truthy() }
-		if event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy() ||
-			within("textarea, select, dialog, [type=search], [type=radio]") || key == " " && within("button, summary, a, [type=checkbox], [type=file]") {
+		if hasModifier(event) || usesKey(target, key) {
 			return
 		}
 		rows := map[string]int{"ArrowUp": -1, "ArrowDown": 1, "PageUp": -p.query.Rows, "PageDown": p.query.Rows}[key]
 		switch action := keyActions[key]; {
-		case rows != 0 && within("#events"):
+		case rows != 0 && isWithin(target, "#events"):
 			p.jump(view.ByRows, float64(rows))
-		case action == "keys", action != "" && p.loaded && (action != "cancel" || p.playing):
+		case p.canDo(action):
 			p.do(action, nil)
 		default:
 			return
 		}
 		event.Call("preventDefault")
 	})
+}
+
+func hasModifier(event js.Value) bool {
+	return event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy()
+}
+
+// usesKey reports a control to which the key means something of its own.
+func usesKey(target js.Value, key string) bool {
+	if isWithin(target, "textarea, select, dialog, [type=search], [type=radio]") {
+		return true
+	}
+	return key == " " && isWithin(target, "button, summary, a, [type=checkbox], [type=file]")
+}
+
+func (p *Page) canDo(action string) bool {
+	switch action {
+	case "":
+		return false
+	case "keys":
+		return true
+	case "cancel":
+		return p.loaded && p.playing
+	}
+	return p.loaded
 }

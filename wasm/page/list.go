@@ -16,8 +16,9 @@ import (
 // spacer scrolls behind them. The spacer is scaled, since no element may be
 // taller than some millions of pixels.
 const (
-	rowHeight       = 26 // as in style.css
-	maxSpacerHeight = 8e6
+	rowHeight        = 26 // as in style.css
+	rowsBeforeLayout = 12
+	maxSpacerHeight  = 8e6
 )
 
 type eventList struct {
@@ -38,7 +39,7 @@ func (p *Page) listenToList() {
 		p.edit(func(q *view.Query) { q.Top = row })
 	})
 	narrow := func(js.Value) {
-		filter, search := byID("filter").Underlying().Get("value").String(), byID("search").Underlying().Get("value").String()
+		filter, search := valueOf("filter").String(), valueOf("search").String()
 		p.edit(func(q *view.Query) { q.Filter, q.Search, q.Top, q.Follow = filter, search, 0, true })
 	}
 	on(byID("filter"), "change", narrow)
@@ -63,7 +64,8 @@ func (p *Page) drawList(list view.List) {
 		p.spacerHeight = height
 		byID("spacer").Style().SetProperty("height", fmt.Sprintf("%.0fpx", height), "")
 	}
-	if top := p.scrollRange() * float64(list.Top) / float64(max(1, p.hiddenRows())); p.query.Follow && math.Abs(top-p.listTop) >= 1 {
+	top := p.scrollRange() * float64(list.Top) / float64(max(1, p.hiddenRows()))
+	if p.query.Follow && math.Abs(top-p.listTop) >= 1 {
 		p.listTop = top
 		element.Underlying().Set("scrollTop", top)
 	}

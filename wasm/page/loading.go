@@ -10,6 +10,9 @@ import (
 	"github.com/toolreplay/toolreplay/wasm/pane"
 )
 
+// In milliseconds: when a load shows its progress, and how long a script has the engine to itself.
+const slowLoad, scriptsTurn = 150, 60
+
 // place is where a load should land, if not at the first fault.
 type place struct{ message, event int }
 
@@ -17,7 +20,8 @@ type place struct{ message, event int }
 func (p *Page) loadAnother() {
 	if !p.linking {
 		p.landing = nil
-		if address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#"); view.IsLink(fragment) {
+		address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#")
+		if view.IsLink(fragment) {
 			js.Global().Get("history").Call("replaceState", nil, "", address)
 		}
 	}
@@ -52,7 +56,7 @@ func (p *Page) load() {
 }
 
 func (p *Page) await(loading js.Value, stillCurrent func() bool) {
-	p.slowTimer.set(150, func() { p.showProgress(true) })
+	p.slowTimer.set(slowLoad, func() { p.showProgress(true) })
 	await(loading, func(_ js.Value, failure *problem) {
 		if stillCurrent() {
 			p.showProgress(false)
@@ -63,13 +67,15 @@ func (p *Page) await(loading js.Value, stillCurrent func() bool) {
 
 func (p *Page) opened(failure *problem) {
 	landing := p.landing
-	if p.landing = nil; failure != nil {
+	p.landing = nil
+	if failure != nil {
 		p.fail(failure)
 		return
 	}
 	p.loaded = true
 	p.edit(func(q *view.Query) {
-		*q = view.Query{Rows: q.Rows, TimeAxis: q.TimeAxis, Follow: true, Overview: true, Move: view.Move{Kind: view.OpenCapture}}
+		*q = view.Query{Rows: q.Rows, TimeAxis: q.TimeAxis, Follow: true, Overview: true}
+		q.Move.Kind = view.OpenCapture
 	})
 	byID("search").Underlying().Set("value", "")
 	byID("filter").Underlying().Set("value", "")
@@ -89,7 +95,7 @@ func (p *Page) followScript(loading js.Value) {
 			return
 		}
 		// The script's own calls go first.
-		p.slowTimer.set(60, func() { p.opened(failure) })
+		p.slowTimer.set(scriptsTurn, func() { p.opened(failure) })
 	})
 }
 

@@ -40,12 +40,14 @@ type Page struct {
 func Start(host js.Value) {
 	p := &Page{host: host, roots: map[string]*patch.Root{}}
 	for id, home := range map[string]string{
-		"verdict": "verdict", "message": "message", "timeline": "position", "rows": "events", "source": "events", "calls": "calls",
-		"findings": "findings", "schema-result": "schema", "schema-calls": "schema", "comparison": "other", "sharing": "share-task",
+		"verdict": "verdict", "message": "message", "timeline": "position", "rows": "events", "source": "events",
+		"calls":    "calls",
+		"findings": "findings", "schema-result": "schema", "schema-calls": "schema", "comparison": "other",
+		"sharing": "share-task",
 	} {
 		p.roots[id] = patch.Mount(byID(id), byID(home))
 	}
-	p.listRows = 12
+	p.listRows = rowsBeforeLayout
 	p.listenToControls()
 	p.listenToKeys()
 	p.listenToList()
@@ -68,7 +70,9 @@ func (p *Page) ask() {
 		return
 	}
 	q := &p.query
-	q.From, q.Move, q.Follow, q.Overview, q.Rows = q.Event, view.Move{}, false, false, max(1, p.listRows)
+	q.From, q.Rows = q.Event, max(1, p.listRows)
+	q.Move, q.Follow, q.Overview = view.Move{}, false, false
+	// A jump needs the engine's answer before the next edit. A scrub does not.
 	for len(p.edits) > 0 && (q.Move.Kind == "" || q.Move.Kind == view.ToFraction) {
 		q.Move = view.Move{}
 		p.edits[0](q)
@@ -147,7 +151,8 @@ func (p *Page) drawPosition(event, events int) {
 
 // showResult hides the panes while there is nothing to show in them.
 func (p *Page) showResult(shown bool) {
-	if focused := document.Underlying().Get("activeElement"); !shown && focused.Truthy() && focused.Call("closest", "#result").Truthy() {
+	focused := document.Underlying().Get("activeElement")
+	if !shown && focused.Truthy() && isWithin(focused, "#result") {
 		byID("verdict").Focus()
 	}
 	show("result", shown)

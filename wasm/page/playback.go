@@ -41,7 +41,8 @@ func (p *Page) schedule() {
 	p.beat.set(beat, func() {
 		p.schedule()
 		p.advance(func(q *view.Query) {
-			if q.Event = min(p.view.Events, q.Event+stride); q.Event == p.view.Events {
+			q.Event = min(p.view.Events, q.Event+stride)
+			if q.Event == p.view.Events {
 				p.pause()
 			}
 		})

@@ -75,7 +75,8 @@ func (p *Page) readSchema() {
 		if p.capture.example {
 			p.schemaFor = p.capture.value.String()
 		}
-		if p.roots["schema-result"].Draw(result...); p.loaded {
+		p.roots["schema-result"].Draw(result...)
+		if p.loaded {
 			p.landing = &place{p.view.Message, p.view.Event}
 		}
 		p.load()
@@ -135,7 +136,8 @@ func restoreMasks() {
 func (p *Page) previewSharing() {
 	result := p.roots["sharing"]
 	p.markdown = ""
-	if result.Draw(); !p.loaded || !byID("share-task").Underlying().Get("open").Bool() {
+	result.Draw()
+	if !p.loaded || !byID("share-task").Underlying().Get("open").Bool() {
 		return
 	}
 	level := maskLevel()
@@ -169,7 +171,8 @@ func (p *Page) doTask(action string, with []int) {
 		p.pickFor = map[string]*box{"pick-schema": p.schemaBox, "pick-other": p.otherBox}[action]
 		byID("file").Click()
 	case "clear-schema", "clear-other":
-		map[string]*box{"clear-schema": p.schemaBox, "clear-other": p.otherBox}[action].set(content{value: js.ValueOf("")})
+		map[string]*box{"clear-schema": p.schemaBox,
+			"clear-other": p.otherBox}[action].set(content{value: js.ValueOf("")})
 	case "copy-raw":
 		p.call(then(func(text js.Value) { copyText(text, "the raw text") }), "copy", message, event, with[0], false)
 	case "copy-input":
@@ -181,7 +184,8 @@ func (p *Page) doTask(action string, with []int) {
 	case "copy-link":
 		location := js.Global().Get("location")
 		address := location.Get("origin").String() + location.Get("pathname").String()
-		p.call(then(func(fragment js.Value) { copyText(js.ValueOf(address+"#"+fragment.String()), "the link") }), "link", maskLevel(), message, event)
+		copyLink := func(fragment js.Value) { copyText(js.ValueOf(address+"#"+fragment.String()), "the link") }
+		p.call(then(copyLink), "link", maskLevel(), message, event)
 	case "save-shared":
 		p.call(saveAs("toolreplay-shared.txt"), "file", "shared", maskLevel())
 	case "save-report":

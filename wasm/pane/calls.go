@@ -42,16 +42,12 @@ func callCard(c view.Card, current int, isOpen func(string) bool) node {
 		shape = "broke"
 	}
 	return el("article.card", cardIdentity(c),
-		el("header", el("h3", c.Title), el("span.state", tree.Flag("data-broke", shape == "broke"), icon(shape), c.Label), el("span.id", c.ID)),
+		el("header", el("h3", c.Title), el("span.state", tree.Flag("data-broke", shape == "broke"), icon(shape),
+			c.Label), el("span.id", c.ID)),
 		when(failed || c.State == replay.Unconfirmed, el("p.reason", Sentence(c.Reason))),
 		el("p.size", c.Size, when(c.FirstComplete > 0, el("span", " · first parsed at ", eventLink(c.FirstComplete)))),
 		when(c.Timing != "", el("p.size", c.Timing)),
-		el("ul.standing", tree.Map(c.Standing, func(b view.Badge) node {
-			if b.Fails {
-				return el("li", icon("error"), b.Text)
-			}
-			return el("li", attr("data-holds", b.Holds), icon(map[bool]string{true: "ok", false: "waiting"}[b.Holds]), b.Text)
-		})),
+		el("ul.standing", tree.Map(c.Standing, badge)),
 		disclosure(".raw", "", "Raw text", true, rawText(c, current)),
 		el("p.parser", rich(c.Parser)),
 		el("h4", previewTitle),
@@ -61,10 +57,27 @@ func callCard(c view.Card, current int, isOpen func(string) bool) node {
 			el("button", attr("type", "button"), does("copy-raw", c.Block), "Copy raw text"),
 			when(c.HasInput, button("", "Copy input", "copy-input", c.Block)),
 		),
-		when(c.Intended != "", el("div", el("h4", "Intended, for display only: the text with this fault undone"), block(".intended", "Intended: "+c.Title, c.Intended))),
-		when(c.Snapshot != "", el("div", el("h4", "The stream’s own final snapshot"), block(".snapshot", "Snapshot: "+c.Title, c.Snapshot))),
-		disclosure(".fields", view.FieldsKey(c.Block), "Fields, and when each was complete", isOpen(view.FieldsKey(c.Block)), fields(c, current)...),
+		otherReading(".intended", "Intended, for display only: the text with this fault undone", "Intended: "+c.Title,
+			c.Intended),
+		otherReading(".snapshot", "The stream’s own final snapshot", "Snapshot: "+c.Title, c.Snapshot),
+		disclosure(".fields", view.FieldsKey(c.Block), "Fields, and when each was complete",
+			isOpen(view.FieldsKey(c.Block)), fields(c, current)...),
 	)
+}
+
+func badge(b view.Badge) node {
+	switch {
+	case b.Fails:
+		return el("li", icon("error"), b.Text)
+	case b.Holds:
+		return el("li", attr("data-holds", true), icon("ok"), b.Text)
+	}
+	return el("li", attr("data-holds", false), icon("waiting"), b.Text)
+}
+
+// otherReading is a version of the input that is not what the fragments gave.
+func otherReading(class, heading, label, text string) node {
+	return when(text != "", el("div", el("h4", heading), block(class, label, text)))
 }
 
 // replayButton is one element whose job follows the call's state.
@@ -99,31 +112,4 @@ func rawText(c view.Card, current int) node {
 		block(".text", "Raw text: "+c.Title, runs),
 		el("div.more", link(c.Text.After)),
 	)
-}
-
-func fields(c view.Card, current int) []node {
-	if c.Fields == nil {
-		return nil
-	}
-	rows := make([]node, len(c.Fields.Rows))
-	for i, f := range c.Fields.Rows {
-		rows[i] = el("tr",
-			el("th", attr("scope", "row"), f.Path),
-			el("td.value", f.Value, when(f.Long, button(".link", "Read unescaped", "read", c.Block, f.Offset, i+1, 0))),
-			el("td", when(f.Event > 0, link(view.Link{Text: fmt.Sprint("event ", f.Event), Event: f.Event, Focus: view.Focus{Set: true, Block: c.Block, Offset: f.Offset}})), when(f.Event == 0, el("span.quiet", "open"))),
-		)
-	}
-	nodes := []node{
-		when(len(rows) > 0, el("table", el("tbody", rows))),
-		when(len(rows) == 0, el("p.quiet", fmt.Sprintf("No field has begun by event %d.", current))),
-		when(c.Fields.More, el("p.quiet", fmt.Sprintf("Only the first %d fields are listed.", len(rows)))),
-	}
-	if r := c.Fields.Reading; r != nil {
-		offset := c.Fields.Rows[r.Field-1].Offset
-		nodes = append(nodes, el("h4", r.Path+", unescaped"), block(".reading", r.Path+", unescaped", r.Text), when(r.Pages > 1, el("div.actions",
-			button("", "Page back", "read", c.Block, offset, r.Field, r.Page-1),
-			el("span.quiet", fmt.Sprintf("Page %d of %d", r.Page+1, r.Pages)),
-			button("", "Page on", "read", c.Block, offset, r.Field, r.Page+1))))
-	}
-	return nodes
 }

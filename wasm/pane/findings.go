@@ -17,11 +17,14 @@ func Findings(o *view.Overview, isOpen func(key string) bool) []node {
 		when(o.Cleared, el("p.clean", icon("ok"), "No fault in this message. "+view.AfterCapture)),
 		el("div", findings),
 		when(o.Unlisted > 0, el("p.quiet", view.Count(o.Unlisted, "more finding")+" in the JSON report.")),
-		when(o.HasClients, disclosure(".section", view.ClientsKey, "What would my client get?", !o.ClientsDue, clients(o)...)),
+		when(o.HasClients, disclosure(".section", view.ClientsKey, "What would my client get?", !o.ClientsDue,
+			clients(o)...)),
 		when(len(o.Passed) > 0, disclosure(".section", "", view.Count(len(o.Passed), "check")+" passed", o.Healthy,
 			el("ul.checks", tree.Map(o.Passed, func(text string) node { return el("li", icon("ok"), text) })))),
 		when(len(o.Timing) > 0, disclosure(".section", "", "Timing", true,
-			el("ul.timing", tree.Map(o.Timing, func(t view.Timing) node { return el("li", t.Text+", ", eventLink(t.Event)) })))),
+			el("ul.timing", tree.Map(o.Timing, func(t view.Timing) node {
+				return el("li", t.Text+", ", eventLink(t.Event))
+			})))),
 	}
 }
 
@@ -40,12 +43,15 @@ func finding(f view.Finding, leads bool, o *view.Overview, isOpen func(string) b
 		el("p", rich(f.Text)),
 		el("p.place", place),
 		advice, about,
-		when(f.ListsSkips, disclosure(".about", view.SkippedKey, "The lines passed over", isOpen(view.SkippedKey), skipped(o)...)),
+		when(f.ListsSkips, disclosure(".about", view.SkippedKey, "The lines passed over", isOpen(view.SkippedKey),
+			skipped(o)...)),
 	)
 }
 
 func facts(list []view.Fact) node {
-	return el("dl.facts", tree.Map(list, func(f view.Fact) node { return el("div", el("dt", f.Label), el("dd", rich(f.Text))) }))
+	return el("dl.facts", tree.Map(list, func(f view.Fact) node {
+		return el("div", el("dt", f.Label), el("dd", rich(f.Text)))
+	}))
 }
 
 // explanation is the same text as "toolreplay explain".
@@ -58,12 +64,17 @@ func skipped(o *view.Overview) []node {
 	for _, line := range o.Skipped {
 		text.WriteString(view.Number(line.Number) + ": " + line.Text + "\n")
 	}
-	return []node{block(".skipped", "Lines passed over", text.String()), when(o.MoreSkips > 0, el("p.quiet", "And "+view.Count(o.MoreSkips, "more line")+"."))}
+	return []node{
+		block(".skipped", "Lines passed over", text.String()),
+		when(o.MoreSkips > 0, el("p.quiet", "And "+view.Count(o.MoreSkips, "more line")+".")),
+	}
 }
 
 func clients(o *view.Overview) []node {
 	if len(o.Clients) == 0 {
-		return []node{when(!o.ClientsDue, el("p.quiet", "No client received the stream in this form, so none is shown."))}
+		return []node{
+			when(!o.ClientsDue, el("p.quiet", "No client received the stream in this form, so none is shown.")),
+		}
 	}
 	// Only the real SDK is rated. It earns no tick for passing on a faulty stream.
 	list := func(clients []view.Client, rated bool) node {
@@ -80,5 +91,7 @@ func clients(o *view.Overview) []node {
 			return el("li", icon(kind), el("div", el("strong", c.Name), el("p", rich(c.Summary))))
 		}))
 	}
-	return []node{list(o.Clients[:1], true), when(len(o.Clients) > 1, el("div", el("p.caption", "If your own code makes a common mistake"), list(o.Clients[1:], false)))}
+	sdk, mistakes := o.Clients[:1], o.Clients[1:]
+	caption := el("p.caption", "If your own code makes a common mistake")
+	return []node{list(sdk, true), when(len(mistakes) > 0, el("div", caption, list(mistakes, false)))}
 }

@@ -16,7 +16,8 @@ func Comparison(c view.Comparison) []node {
 		el("ul.clients", tree.Map(c.Items, func(item view.Difference) node {
 			var places []node
 			if item.A != nil {
-				places = append(places, button(".link", "A: "+item.A.String(), "visit", item.A.Message, item.A.Event), node{Text: " "})
+				places = append(places, button(".link", "A: "+item.A.String(), "visit", item.A.Message, item.A.Event),
+					node{Text: " "})
 			}
 			if item.B != nil {
 				places = append(places, el("span.quiet", "B: "+item.B.String()))
@@ -32,7 +33,8 @@ func Sharing(s view.Sharing) []node {
 		when(s.Warning != "", Trouble(s.Warning)[0]),
 		el("div.pair",
 			el("div", el("h3", "What a link or file holds"), block(".shared", "What a link or file holds", s.Capture),
-				when(s.Hidden > 0, el("p.quiet", "And "+view.Count(s.Hidden, "more byte")+" like these. Download the file to read them all."))),
+				when(s.Hidden > 0, el("p.quiet",
+					"And "+view.Count(s.Hidden, "more byte")+" like these. Download the file to read them all."))),
 			el("div", el("h3", "The bug report"), block(".shared", "The bug report", s.Markdown)),
 		),
 	}

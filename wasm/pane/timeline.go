@@ -11,7 +11,9 @@ import (
 // and the slider does its work by keyboard.
 func Timeline(t view.Timeline) []node {
 	return []node{
-		el("div.lane-titles", tree.Map(t.Lanes, func(l view.Lane) node { return el("div", tree.Flag("data-call", l.IsCall), l.Title) })),
+		el("div.lane-titles", tree.Map(t.Lanes, func(l view.Lane) node {
+			return el("div", tree.Flag("data-call", l.IsCall), l.Title)
+		})),
 		el("div.tracks", attr("id", "tracks"),
 			el("div", tree.Map(t.Lanes, track)),
 			el("div.cursor", attr("style", "left:"+percent(t.Cursor))),
@@ -23,9 +25,11 @@ func Timeline(t view.Timeline) []node {
 func track(l view.Lane) node {
 	return el("div.track", tree.Flag("data-call", l.IsCall),
 		el("div.extent", attr("style", "left:"+percent(l.From)+";width:"+percent(l.To-l.From))),
-		el("svg", attr("viewBox", fmt.Sprint("0 0 ", view.TickColumns, " 1")), attr("preserveAspectRatio", "none"), el("path", attr("d", l.Ticks))),
+		el("svg", attr("viewBox", fmt.Sprint("0 0 ", view.TickColumns, " 1")), attr("preserveAspectRatio", "none"),
+			el("path", attr("d", l.Ticks))),
 		tree.Map(l.Marks, func(m view.Mark) node {
-			return el("span.icon.mark", attr("data-kind", m.Kind), attr("title", m.Title), attr("style", "left:"+percent(m.At)), does("go", m.Event))
+			return el("span.icon.mark", attr("data-kind", m.Kind), attr("title", m.Title),
+				attr("style", "left:"+percent(m.At)), does("go", m.Event))
 		}),
 	)
 }

@@ -9,8 +9,10 @@ import (
 func Verdict(o *view.Overview, withSchema bool) []node {
 	return []node{el("div.answer", attr("data-tone", string(o.Verdict)),
 		icon(string(o.Verdict)),
-		el("div", el("p.sentence", el("strong", o.Title+":"), rich(" "+o.Sentence)), el("p.recognised", "Read as ", o.Recognised,
-			when(withSchema, el("span", " · checked against the schemas that you gave. ", button(".link", "Remove them", "clear-schema"))))),
+		el("div", el("p.sentence", el("strong", o.Title+":"), rich(" "+o.Sentence)),
+			el("p.recognised", "Read as ", o.Recognised,
+				when(withSchema, el("span", " · checked against the schemas that you gave. ",
+					button(".link", "Remove them", "clear-schema"))))),
 	)}
 }
 
@@ -22,13 +24,15 @@ func Messages(o *view.Overview) []node {
 // Problem says why there is no report. A pasted error message gets the faults that produce it.
 func Problem(text string, codes []string) []node {
 	if len(codes) > 0 {
-		text = "This is an error message, not the stream that caused it. Any of the faults below produces it; the stream tells which."
+		text = "This is an error message, not the stream that caused it. Any of the faults below produces it; " +
+			"the stream tells which."
 	}
 	return []node{el("div.answer", attr("data-tone", "problem"),
 		icon("problem"),
 		el("div",
 			el("p.sentence", rich(Sentence(text))),
-			el("p.recognised", el("a", attr("href", "docs/capturing.html"), attr("target", "_blank"), "How to save a stream from your SDK, curl or the browser")),
+			el("p.recognised", el("a", attr("href", "docs/capturing.html"), attr("target", "_blank"),
+				"How to save a stream from your SDK, curl or the browser")),
 			el("div.suspects", tree.Map(codes, func(code string) node { return explanation(code, code) })),
 		),
 	)}
@@ -37,7 +41,8 @@ func Problem(text string, codes []string) []node {
 // Stopped offers to go on after the user has stopped a long read.
 func Stopped() []node {
 	return []node{el("div.answer", attr("data-tone", "none"), icon("cancelled"),
-		el("div", el("p.sentence", "Reading was stopped; your capture is untouched. ", button(".link", "Read again", "read-again"))))}
+		el("div", el("p.sentence", "Reading was stopped; your capture is untouched. ",
+			button(".link", "Read again", "read-again"))))}
 }
 
 // Note is a calm line in the verdict's place.

@@ -35,9 +35,11 @@ func explain(c console, words []string) (status, error) {
 	}
 	suspects := check.Producing(query)
 	if suspects == nil {
-		return noReport, errors.New("no finding has that code or produces that error; toolreplay explain lists them all")
+		return noReport, errors.New("no finding has that code or produces that error; " +
+			"toolreplay explain lists them all")
 	}
-	fmt.Fprint(c.out, "These faults produce that error. Capture the stream to learn which you have (docs/capturing.md).\n\n")
+	fmt.Fprint(c.out, "These faults produce that error. Capture the stream to learn which you have "+
+		"(docs/capturing.md).\n\n")
 	listChecks(c.out, suspects)
 	return sound, nil
 }

@@ -175,7 +175,8 @@ func (r *response) isFollowedBy(a arrival, s *store.Store) bool {
 }
 
 func (t *router) open(l *lane, frame *wire.Frame, b *event.Batch) *response {
-	r := &response{number: len(t.responses), rules: b.Rules, request: l.key.request, id: b.Response, prefix: frame.Prefix}
+	r := &response{number: len(t.responses), rules: b.Rules, request: l.key.request, id: b.Response,
+		prefix: frame.Prefix}
 	if before := l.current; before != nil && !before.isOver() && !b.Finished && before.successor == nil {
 		before.successor, before.succeededAt = r, t.frames
 	}

@@ -84,7 +84,9 @@ func (r *response) wasAbandoned() bool {
 		return false
 	}
 	m := r.first()
-	endIsElided := slices.ContainsFunc(m.Holes, func(h Hole) bool { return h.Kind == Elided && h.After == len(m.Records) })
+	endIsElided := slices.ContainsFunc(m.Holes, func(h Hole) bool {
+		return h.Kind == Elided && h.After == len(m.Records)
+	})
 	return !endIsElided
 }
 

@@ -60,19 +60,27 @@ type Group struct {
 var Groups = []Group{
 	{"Interruptions", []*Check{StreamsMixed, StreamError, Restart, Cancelled, Elided, FrameUnreadable, SequenceGap}},
 	{"Input", []*Check{
-		Truncated, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated, InputDoubleEncoded, InputMismatch,
-		InputCutOff, InputUnfinished, InputNotObject, InputHeadLost, InputSyntax, InputAsObject, InputOnlyInFinal, InputEmpty, InputInStart,
+		Truncated, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated, InputDoubleEncoded,
+		InputMismatch,
+		InputCutOff, InputUnfinished, InputNotObject, InputHeadLost, InputSyntax, InputAsObject, InputOnlyInFinal,
+		InputEmpty, InputInStart,
 		DuplicateKey, ReplacementCharacter, LoneSurrogate, NumberUnsafe,
 	}},
 	{"Life cycle", []*Check{
-		CallInText, DeltaTypeMismatch, OrphanDelta, DeltaAfterStop, DuplicateStart, CallsMissing, CallWithdrawn, StartMissing, BlockStopMissing,
-		StopReasonMissing, EndMissing, OutputLimit, StopReasonEarly, StopReasonMismatch, EventAfterEnd, OrphanStop, Stall,
+		CallInText, DeltaTypeMismatch, OrphanDelta, DeltaAfterStop, DuplicateStart, CallsMissing, CallWithdrawn,
+		StartMissing, BlockStopMissing,
+		StopReasonMissing, EndMissing, OutputLimit, StopReasonEarly, StopReasonMismatch, EventAfterEnd, OrphanStop,
+		Stall,
 	}},
 	{"Identity", []*Check{
-		NameMissing, NameGarbled, IndexShared, IndexMissing, IndexGap, IDMissing, IDChanged, IDDuplicate, IdentityBlanked,
+		NameMissing, NameGarbled, IndexShared, IndexMissing, IndexGap, IDMissing, IDChanged, IDDuplicate,
+		IdentityBlanked,
 		NameLate, NameRepeated, NameSplit, RoleMissing, CallRepeated,
 	}},
-	{"Frames", []*Check{FrameCut, FrameSplit, FramesGlued, EventNameMismatch, EventNameMissing, UsageMissing, UnknownEvent, BodyUnreadable, SkippedText}},
+	{"Frames", []*Check{
+		FrameCut, FrameSplit, FramesGlued, EventNameMismatch, EventNameMissing, UsageMissing, UnknownEvent,
+		BodyUnreadable, SkippedText,
+	}},
 	{"Schema", []*Check{ToolUnknown, SchemaViolation, SchemaUnreadable}},
 }
 

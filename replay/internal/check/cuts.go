@@ -19,10 +19,12 @@ var unfinishedSymptoms = []string{
 // Truncated is a call that the provider cut.
 var Truncated = &Check{
 	Code: "truncated", Severity: Error,
-	When:     "The provider says that it cut the output, by a limit, a filter or a refusal, and the call's input is unfinished.",
-	Cause:    "The request's output limit.",
-	Symptoms: append([]string{"Could not parse response content as the length limit was reached"}, unfinishedSymptoms...),
-	Fix:      "Raise the limit, or ask for less in one call. Never run a repaired prefix.",
+	When: "The provider says that it cut the output, by a limit, a filter or a refusal, " +
+		"and the call's input is unfinished.",
+	Cause: "The request's output limit.",
+	Symptoms: append([]string{"Could not parse response content as the length limit was reached"},
+		unfinishedSymptoms...),
+	Fix: "Raise the limit, or ask for less in one call. Never run a repaired prefix.",
 	supersedes: slices.Concat(
 		supersedesDescriptions(InputResent, InputCumulative, FragmentDuplicated, InputMismatch),
 		supersedes(sameMessage, OutputLimit),
@@ -111,8 +113,9 @@ func (p *pass) saysItEnded(call *failedCall) bool {
 // InputCutOff is a capture that ends in mid-input.
 var InputCutOff = &Check{
 	Code: "input-cut-off", Severity: Gap,
-	When:       "The capture ends in mid-input, with no stop.",
-	Cause:      "A dropped connection, an idle time-out, or an excerpt. Nothing in the stream points to an output limit.",
+	When: "The capture ends in mid-input, with no stop.",
+	Cause: "A dropped connection, an idle time-out, or an excerpt. " +
+		"Nothing in the stream points to an output limit.",
 	Symptoms:   unfinishedSymptoms,
 	Fix:        "If this is the whole stream, retry, and check each hop's time-out. Otherwise paste the rest.",
 	supersedes: supersedes(sameCall, InputHeadLost, StreamError),
@@ -120,7 +123,8 @@ var InputCutOff = &Check{
 		if !call.isUnfinished() || p.saysItEnded(call) || p.isExplained(call) {
 			return
 		}
-		clause := sprintf("the input of %s breaks off after %s, with no stop.", nameOf(call.Block), characters(call.Block))
+		clause := sprintf("the input of %s breaks off after %s, with no stop.", nameOf(call.Block),
+			characters(call.Block))
 		f := p.reportUnfinished(call, clause, whereItStops(call))
 		if p.Rules.ArgumentsOnly {
 			f.Cause = "An output limit, a dropped connection or a lost fragment; the text alone cannot tell which."
@@ -132,10 +136,11 @@ var InputCutOff = &Check{
 // InputUnfinished is a prefix under a normal stop.
 var InputUnfinished = &Check{
 	Code: "input-unfinished", Severity: Error,
-	When:       "The input is an unfinished prefix, though the stream says that it ended normally.",
-	Cause:      "A server's tool parser that loses the tail, or a server that relabels a cut as a normal finish.",
-	Symptoms:   unfinishedSymptoms,
-	Fix:        "Compare the output tokens with the request's limit. If they are below it, upgrade the server, or try without streaming.",
+	When:     "The input is an unfinished prefix, though the stream says that it ended normally.",
+	Cause:    "A server's tool parser that loses the tail, or a server that relabels a cut as a normal finish.",
+	Symptoms: unfinishedSymptoms,
+	Fix: "Compare the output tokens with the request's limit. If they are below it, upgrade the server, " +
+		"or try without streaming.",
 	supersedes: supersedes(sameCall, InputHeadLost, StreamError),
 	onFailure: func(p *pass, call *failedCall) {
 		if call.Parse != jsonscan.Prefix || !p.saysItEnded(call) || p.isExplained(call) {
@@ -155,7 +160,8 @@ var InputUnfinished = &Check{
 		if p.OutputTokens > 0 {
 			detail += sprintf(" The stream counts %s.", phrase.Count(p.OutputTokens, "output token"))
 		}
-		p.reportUnfinished(call, sprintf("the input of %s is unfinished, though %s.", nameOf(call.Block), although), detail)
+		p.reportUnfinished(call, sprintf("the input of %s is unfinished, though %s.", nameOf(call.Block), although),
+			detail)
 	},
 }
 
@@ -174,7 +180,8 @@ var InputMismatch = &Check{
 		snapshot := call.Mismatch.Text
 		at := wtf8.CommonPrefix(call.Raw, snapshot)
 		p.reportAt(call.Block, at,
-			sprintf("the fragments of %s differ from its final snapshot in event %d.", nameOf(call.Block), call.Mismatch.Event),
+			sprintf("the fragments of %s differ from its final snapshot in event %d.", nameOf(call.Block),
+				call.Mismatch.Event),
 			sprintf("The fragments give %s; the snapshot has %s.", around(call.Raw, at), around(snapshot, at)))
 	},
 }

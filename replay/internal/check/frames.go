@@ -36,7 +36,8 @@ var FrameSplit = &Check{
 	Fix:       "Make the relay buffer up to the blank line that ends a frame.",
 	departure: assembly.FrameSplit,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d is broken over two frames.", d.Event), "It was rejoined here; a client parses each half, and fails.")
+		p.departed(d, sprintf("event %d is broken over two frames.", d.Event),
+			"It was rejoined here; a client parses each half, and fails.")
 	},
 }
 
@@ -49,7 +50,8 @@ var FramesGlued = &Check{
 	Fix:       "End each frame with a blank line.",
 	departure: assembly.FramesGlued,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d follows the one before it with no line break.", d.Event), "A client reads both as one frame, which is not JSON.")
+		p.departed(d, sprintf("event %d follows the one before it with no line break.", d.Event),
+			"A client reads both as one frame, which is not JSON.")
 	},
 }
 
@@ -61,20 +63,23 @@ var EventNameMismatch = &Check{
 	Fix:       "Derive the `event:` line from the payload's type.",
 	departure: assembly.EventNameMismatch,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d is named %s, but its payload is %s.", d.Event, quote(d.Got), quote(d.Want)), "A client that goes by the name mishandles it.")
+		p.departed(d, sprintf("event %d is named %s, but its payload is %s.", d.Event, quote(d.Got), quote(d.Want)),
+			"A client that goes by the name mishandles it.")
 	},
 }
 
 // EventNameMissing is Claude's SSE without its event: lines.
 var EventNameMissing = &Check{
 	Code: "event-name-missing", Severity: Note,
-	When:      "Claude frames have no `event:` line. That is usual in a paste; on the wire, the official SDK drops such frames.",
+	When: "Claude frames have no `event:` line. That is usual in a paste; on the wire, " +
+		"the official SDK drops such frames.",
 	Cause:     "The paste, or a hand-written relay.",
 	Symptoms:  []string{"request ended without sending any chunks"},
 	Fix:       "If the lines are missing on the wire too, send `event: <type>` before each `data:` line.",
 	departure: assembly.EventNameMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d has no `event:` line.", d.Event), "If it was sent that way, the official SDK drops it without a word.")
+		p.departed(d, sprintf("event %d has no `event:` line.", d.Event),
+			"If it was sent that way, the official SDK drops it without a word.")
 	},
 }
 
@@ -104,14 +109,16 @@ var UnknownEvent = &Check{
 			p.departed(d, sprintf("event %d has a shape that %s does not define.", d.Event, p.Rules.Title), "")
 			return
 		}
-		p.departed(d, sprintf("event %d has the type %s, which %s does not define.", d.Event, quote(d.Got), p.Rules.Title), "")
+		p.departed(d, sprintf("event %d has the type %s, which %s does not define.", d.Event, quote(d.Got),
+			p.Rules.Title), "")
 	},
 }
 
 // BodyUnreadable is a recorded stream whose body we cannot get at.
 var BodyUnreadable = &Check{
 	Code: "body-unreadable", Severity: Gap,
-	When:  "A HAR file or cassette lists a streamed response whose body is missing, or in a compression that toolreplay does not read.",
+	When: "A HAR file or cassette lists a streamed response whose body is missing, " +
+		"or in a compression that toolreplay does not read.",
 	Cause: "Chrome's sanitized export, or a recorder that kept Brotli or zstd bytes.",
 	Fix:   "Save it again as the finding says, if that response is the one you are after.",
 }

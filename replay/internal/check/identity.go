@@ -7,9 +7,12 @@ import (
 // IndexMissing is a delta that does not say whose it is.
 var IndexMissing = &Check{
 	Code: "index-missing", Severity: Warning,
-	When:      "Tool deltas have no index.",
-	Cause:     "Gemini's compatible endpoint, Mistral, or an older Ollama.",
-	Symptoms:  []string{"Chat completion stream contains an invalid tool call index: undefined", "expected number, received undefined", "list indices must be integers"},
+	When:  "Tool deltas have no index.",
+	Cause: "Gemini's compatible endpoint, Mistral, or an older Ollama.",
+	Symptoms: []string{
+		"Chat completion stream contains an invalid tool call index: undefined", "expected number, received undefined",
+		"list indices must be integers",
+	},
 	Fix:       "Add the index in the gateway. A client can fall back on the id.",
 	departure: assembly.IndexMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -20,13 +23,16 @@ var IndexMissing = &Check{
 // IndexShared is two calls at one index.
 var IndexShared = &Check{
 	Code: "index-shared", Severity: Warning,
-	When:      "Two calls use one index. They are kept apart here by their ids.",
-	Cause:     "Ollama's compatible endpoint, or a bridge from Gemini or Responses.",
-	Symptoms:  []string{"Extra data: line 1 column", "Unexpected non-whitespace character after JSON", "changed tool call identity"},
+	When:  "Two calls use one index. They are kept apart here by their ids.",
+	Cause: "Ollama's compatible endpoint, or a bridge from Gemini or Responses.",
+	Symptoms: []string{
+		"Extra data: line 1 column", "Unexpected non-whitespace character after JSON", "changed tool call identity",
+	},
 	Fix:       "Number the calls 0, 1, 2… A client should open a new call on a new id.",
 	departure: assembly.IndexShared,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("%s uses index %s, as the call before it does.", nameOf(d.Block), d.Got), "A client that goes by the index merges the two inputs.")
+		p.departed(d, sprintf("%s uses index %s, as the call before it does.", nameOf(d.Block), d.Got),
+			"A client that goes by the index merges the two inputs.")
 	},
 }
 
@@ -74,13 +80,15 @@ func (p *pass) shouldShowID(call *assembly.Block) bool {
 // IDChanged is a call with several ids.
 var IDChanged = &Check{
 	Code: "id-changed", Severity: Warning,
-	When:      "A call's id changes between its events.",
-	Cause:     "A small server that makes an id for each chunk, or a gateway that re-encrypts item ids. One call then shows as many.",
+	When: "A call's id changes between its events.",
+	Cause: "A small server that makes an id for each chunk, or a gateway that re-encrypts item ids. " +
+		"One call then shows as many.",
 	Symptoms:  []string{"expected item_id"},
 	Fix:       "Keep the first id, and merge by index.",
 	departure: assembly.IDChanged,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		f := p.departed(d, sprintf("the id of %s changes in event %d.", nameOf(d.Block), d.Event), sprintf("It was %s, and is now %s.", quote(d.Want), quote(d.Got)))
+		f := p.departed(d, sprintf("the id of %s changes in event %d.", nameOf(d.Block), d.Event),
+			sprintf("It was %s, and is now %s.", quote(d.Want), quote(d.Got)))
 		f.Symptom = ""
 	},
 }
@@ -111,7 +119,8 @@ var IdentityBlanked = &Check{
 	Fix:       "Ignore empty strings when you merge deltas.",
 	departure: assembly.IdentityBlanked,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d sends an empty %s for %s.", d.Event, d.Got, nameOf(d.Block)), "A client that overwrites it loses the real one.")
+		p.departed(d, sprintf("event %d sends an empty %s for %s.", d.Event, d.Got, nameOf(d.Block)),
+			"A client that overwrites it loses the real one.")
 	},
 }
 

@@ -8,13 +8,15 @@ import (
 // StreamsMixed stands in for every other finding of its messages.
 var StreamsMixed = &Check{
 	Code: "streams-mixed", Severity: Gap,
-	When:  "Events of several requests are interleaved, and nothing in the lines or the events tells them apart. The mixture is not diagnosed.",
+	When: "Events of several requests are interleaved, and nothing in the lines or the events tells them apart. " +
+		"The mixture is not diagnosed.",
 	Cause: "Concurrent requests that write to one log.",
 	Fix:   "Log a request id on each line, such as `[req 7]` or `request_id=7`, or capture one request alone.",
 	onMessage: func(p *pass) {
 		if p.Mixed {
 			p.report(1, "the streams of several requests are mixed here, so they are not diagnosed.",
-				"A second response starts before the first ends, both go on, and nothing says which event belongs to which.")
+				"A second response starts before the first ends, both go on, "+
+					"and nothing says which event belongs to which.")
 		}
 	},
 }
@@ -22,10 +24,13 @@ var StreamsMixed = &Check{
 // StreamError is a failure that the stream itself reports.
 var StreamError = &Check{
 	Code: "stream-error", Severity: Error,
-	When:     "The stream carries an error event, or a stop reason that means failure. The HTTP status was still 200.",
-	Cause:    "Provider load, or a call that the server could not parse.",
-	Symptoms: []string{"overloaded_error", "APIError: Overloaded", "MALFORMED_FUNCTION_CALL", "error parsing tool call"},
-	Fix:      "Run none of this response's calls, and retry the request. If the model's call was malformed, simplify the tool's schema.",
+	When:  "The stream carries an error event, or a stop reason that means failure. The HTTP status was still 200.",
+	Cause: "Provider load, or a call that the server could not parse.",
+	Symptoms: []string{
+		"overloaded_error", "APIError: Overloaded", "MALFORMED_FUNCTION_CALL", "error parsing tool call",
+	},
+	Fix: "Run none of this response's calls, and retry the request. If the model's call was malformed, " +
+		"simplify the tool's schema.",
 	onMessage: func(p *pass) {
 		if p.Failure.Came() {
 			p.reportFailure()
@@ -56,10 +61,14 @@ func (p *pass) reportFailure() {
 // Restart is a second generation spliced into the first.
 var Restart = &Check{
 	Code: "restart", Severity: Error,
-	When:     "A new message starts before this one has ended. It becomes the next message.",
-	Cause:    "A proxy or client that retries into the same response.",
-	Symptoms: []string{`Unexpected event order, got message_start before receiving "message_stop"`, "Received message_start for message"},
-	Fix:      "Never retry once the first byte has gone out. A client that meets this must drop the whole first attempt.",
+	When:  "A new message starts before this one has ended. It becomes the next message.",
+	Cause: "A proxy or client that retries into the same response.",
+	Symptoms: []string{
+		`Unexpected event order, got message_start before receiving "message_stop"`,
+		"Received message_start for message",
+	},
+	Fix: "Never retry once the first byte has gone out. A client that meets this must drop the whole first " +
+		"attempt.",
 	onMessage: func(p *pass) {
 		if p.Restarted {
 			f := p.report(p.last(), sprintf("a new message starts%s before this one has ended.", onLine(p.RestartLine)),
@@ -80,12 +89,14 @@ var Cancelled = &Check{
 		for _, call := range p.Calls {
 			if call.Cancelled {
 				hitCall = true
-				clause := sprintf("%s was cancelled in event %d, after %s.", nameOf(call), call.Settled, characters(call))
+				clause := sprintf("%s was cancelled in event %d, after %s.", nameOf(call), call.Settled,
+					characters(call))
 				p.reportOn(call, call.Settled, clause, "")
 			}
 		}
 		if p.Cancel.Came() && !hitCall {
-			p.report(p.Cancel.Event, sprintf("the stream was cancelled in event %d.", p.Cancel.Event), "No call was open.")
+			p.report(p.Cancel.Event, sprintf("the stream was cancelled in event %d.", p.Cancel.Event),
+				"No call was open.")
 		}
 	},
 }
@@ -122,14 +133,17 @@ func (p *pass) liesOutside(hole assembly.Hole) bool {
 // FrameUnreadable is a frame that no client can parse.
 var FrameUnreadable = &Check{
 	Code: "frame-unreadable", Severity: Error,
-	When:     "A frame is not JSON and cannot be rejoined, or fails its checksum.",
-	Cause:    "A relay that loses part of a network read.",
-	Symptoms: []string{"Error reading response: malformed server-sent event JSON.", "Could not parse message into JSON"},
-	Fix:      "Capture on both sides of the relay, and compare. If only your log shortened the line, log it whole.",
+	When:  "A frame is not JSON and cannot be rejoined, or fails its checksum.",
+	Cause: "A relay that loses part of a network read.",
+	Symptoms: []string{
+		"Error reading response: malformed server-sent event JSON.", "Could not parse message into JSON",
+	},
+	Fix: "Capture on both sides of the relay, and compare. If only your log shortened the line, log it whole.",
 	onMessage: func(p *pass) {
 		for hole := range p.holes(assembly.Unreadable) {
 			if frame := p.Store.Bytes(hole.Span); len(frame) > 0 {
-				p.reportHole(hole, sprintf("the frame%s is not JSON.", onLine(hole.Line)), sprintf("It reads %s.", quote(frame)))
+				p.reportHole(hole, sprintf("the frame%s is not JSON.", onLine(hole.Line)),
+					sprintf("It reads %s.", quote(frame)))
 			} else {
 				p.reportHole(hole, sprintf("the binary frame after event %d is damaged.", hole.After),
 					"Its checksum or its payload is wrong.")

@@ -64,7 +64,8 @@ var StopReasonMissing = &Check{
 		if p.Rules.StopReason == "" || p.StopReason.Came() || p.Interrupted() {
 			return
 		}
-		f := p.report(p.last(), sprintf("the stream never says why it stopped: there is no closing `%s`.", p.Rules.StopReason), "")
+		f := p.report(p.last(), sprintf("the stream never says why it stopped: there is no closing `%s`.",
+			p.Rules.StopReason), "")
 		f.Symptom = p.Rules.WithoutStopReason
 		p.adviseInnerParts(f)
 	},
@@ -82,10 +83,13 @@ const disconnected = "stream disconnected before completion"
 // EndMissing is a message with no closing event.
 var EndMissing = &Check{
 	Code: "end-missing", Severity: Gap,
-	When:     "There is no closing event. Chat's `[DONE]` is not required after a finish reason.",
-	Cause:    "A dropped connection, a translator that forgets it, or an excerpt.",
-	Symptoms: []string{"stream ended without producing a Message with role=assistant", disconnected, "Did not receive done or success response in stream."},
-	Fix:      "Always send the closing event. If the connection dropped, retry, and check each hop's time-out.",
+	When:  "There is no closing event. Chat's `[DONE]` is not required after a finish reason.",
+	Cause: "A dropped connection, a translator that forgets it, or an excerpt.",
+	Symptoms: []string{
+		"stream ended without producing a Message with role=assistant", disconnected,
+		"Did not receive done or success response in stream.",
+	},
+	Fix: "Always send the closing event. If the connection dropped, retry, and check each hop's time-out.",
 	onMessage: func(p *pass) {
 		needsNoEnd := p.Rules.End == "" || p.Rules.EndOptional && p.StopReason.Came()
 		if needsNoEnd || p.End.Came() || p.Interrupted() {

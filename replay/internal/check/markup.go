@@ -13,9 +13,12 @@ import (
 // CallInText is a call that the server did not recognise as one.
 var CallInText = &Check{
 	Code: "call-in-text", Severity: Error,
-	When:       "A model's tool-call markup arrived as text or reasoning, outside a code fence or span, and not as a call. Text that is nothing but `{\"name\": …, \"arguments\": {…}}` counts too.",
-	Cause:      "A self-hosted server with no tool parser, or the wrong one. The markup shows in the chat, and nothing runs.",
-	Fix:        "Turn on the model's own tool and reasoning parsers (in vLLM, `--enable-auto-tool-choice` and `--tool-call-parser`), and upgrade the server.",
+	When: "A model's tool-call markup arrived as text or reasoning, outside a code fence or span, " +
+		"and not as a call. Text that is nothing but `{\"name\": …, \"arguments\": {…}}` counts too.",
+	Cause: "A self-hosted server with no tool parser, or the wrong one. The markup shows in the chat, " +
+		"and nothing runs.",
+	Fix: "Turn on the model's own tool and reasoning parsers (in vLLM, " +
+		"`--enable-auto-tool-choice` and `--tool-call-parser`), and upgrade the server.",
 	supersedes: supersedes(sameMessage, CallsMissing),
 	onMessage: func(p *pass) {
 		for _, b := range p.Blocks {

@@ -36,7 +36,8 @@ var NameLate = &Check{
 	Fix:       "Hold the call back until its name has arrived.",
 	departure: assembly.NameLate,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("the name %s arrives in event %d, after its call opened in event %d.", quote(d.Got), d.Event, d.Block.Opened), "")
+		p.departed(d, sprintf("the name %s arrives in event %d, after its call opened in event %d.", quote(d.Got),
+			d.Event, d.Block.Opened), "")
 	},
 }
 
@@ -49,7 +50,8 @@ var NameRepeated = &Check{
 	Fix:       "Set the name once; do not append to it.",
 	departure: assembly.NameRepeated,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d repeats the name %s.", d.Event, quote(d.Got)), sprintf("A client that appends names gets %s.", quote(d.Got+d.Got)))
+		p.departed(d, sprintf("event %d repeats the name %s.", d.Event, quote(d.Got)),
+			sprintf("A client that appends names gets %s.", quote(d.Got+d.Got)))
 	},
 }
 
@@ -62,7 +64,9 @@ var NameSplit = &Check{
 	Fix:       "Join the pieces, and send the whole name before the first argument.",
 	departure: assembly.NameSplit,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("the name %s arrives in pieces.", quote(d.Block.Name)), sprintf("After %s, event %d sends %s; a client that overwrites keeps only the last.", quote(d.Want), d.Event, quote(d.Got)))
+		p.departed(d, sprintf("the name %s arrives in pieces.", quote(d.Block.Name)),
+			sprintf("After %s, event %d sends %s; a client that overwrites keeps only the last.", quote(d.Want),
+				d.Event, quote(d.Got)))
 	},
 }
 

@@ -7,9 +7,13 @@ import (
 // OrphanDelta is a delta with no start.
 var OrphanDelta = &Check{
 	Code: "orphan-delta", Severity: Error,
-	When:      "A delta addresses a block that was never started. It is a gap when the capture lacks earlier events. Tool fragments still form a call.",
-	Cause:     "A translator that waits for the tool's name, or a resumed stream.",
-	Symptoms:  []string{"Content block not found", "tool-input-delta for missing tool call", "missing output at index", "Cannot read properties of undefined (reading 'type')"},
+	When: "A delta addresses a block that was never started. It is a gap when the capture lacks earlier " +
+		"events. Tool fragments still form a call.",
+	Cause: "A translator that waits for the tool's name, or a resumed stream.",
+	Symptoms: []string{
+		"Content block not found", "tool-input-delta for missing tool call", "missing output at index",
+		"Cannot read properties of undefined (reading 'type')",
+	},
 	Fix:       "Send the block's start, with its id and name, before its first delta.",
 	departure: assembly.OrphanDelta,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -33,7 +37,8 @@ var OrphanStop = &Check{
 	onDeparture: func(p *pass, d *assembly.Departure) {
 		switch {
 		case d.Block != nil && d.Block.Closed != d.Event && !p.holeBefore(d.Event):
-			p.departed(d, sprintf("event %d stops %s a second time.", d.Event, nameOf(d.Block)), sprintf("It was stopped in event %d.", d.Block.Closed))
+			p.departed(d, sprintf("event %d stops %s a second time.", d.Event, nameOf(d.Block)),
+				sprintf("It was stopped in event %d.", d.Block.Closed))
 		case !p.lostBefore(d.Event):
 			p.departed(d, sprintf("event %d stops a block that was never started.", d.Event), "")
 		}
@@ -54,9 +59,11 @@ var DuplicateStart = &Check{
 		case d.Block == nil:
 			p.departed(d, sprintf("event %d starts the message a second time.", d.Event), "")
 		case d.Block.Opened == d.Event:
-			p.departed(d, sprintf("event %d starts %s at index %d, where another block is still open.", d.Event, nameOf(d.Block), d.Block.Index), "")
+			p.departed(d, sprintf("event %d starts %s at index %d, where another block is still open.", d.Event,
+				nameOf(d.Block), d.Block.Index), "")
 		default:
-			p.departed(d, sprintf("event %d starts %s a second time.", d.Event, nameOf(d.Block)), sprintf("It has been open since event %d.", d.Block.Opened))
+			p.departed(d, sprintf("event %d starts %s a second time.", d.Event, nameOf(d.Block)),
+				sprintf("It has been open since event %d.", d.Block.Opened))
 		}
 	},
 }
@@ -76,7 +83,8 @@ var DeltaAfterStop = &Check{
 		if d.Block.Kind.IsCall() {
 			detail = "A client that runs the call at the stop gets a cut input."
 		}
-		p.departed(d, sprintf("event %d adds to %s, which was stopped in event %d.", d.Event, nameOf(d.Block), d.Block.Closed), detail)
+		p.departed(d, sprintf("event %d adds to %s, which was stopped in event %d.", d.Event, nameOf(d.Block),
+			d.Block.Closed), detail)
 	},
 }
 
@@ -92,7 +100,8 @@ var DeltaTypeMismatch = &Check{
 	supersedes: supersedes(sameMessage, CallsMissing),
 	departure:  assembly.DeltaTypeMismatch,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		f := p.departed(d, sprintf("event %d sends %s to %s.", d.Event, d.Got, nameOf(d.Block)), "Clients drop it, or throw.")
+		f := p.departed(d, sprintf("event %d sends %s to %s.", d.Event, d.Got, nameOf(d.Block)),
+			"Clients drop it, or throw.")
 		if d.Block.Kind.IsCall() {
 			f.Symptom = notATextBlock
 		}
@@ -107,7 +116,8 @@ var StopReasonEarly = &Check{
 	Fix:       "Send the reason once, last. Clients should read to the end of the stream.",
 	departure: assembly.StopReasonEarly,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("the stop reason %s comes in event %s, but the content goes on in event %d.", quote(d.Got), d.Want, d.Event),
+		p.departed(d, sprintf("the stop reason %s comes in event %s, but the content goes on in event %d.",
+			quote(d.Got), d.Want, d.Event),
 			"A client that stops reading there loses the rest.")
 	},
 }
@@ -120,6 +130,7 @@ var EventAfterEnd = &Check{
 	Fix:       "Send the closing event last.",
 	departure: assembly.EventAfterEnd,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d comes after the stream's end in event %d.", d.Event, p.End.Event), "Most clients have stopped reading by then.")
+		p.departed(d, sprintf("event %d comes after the stream's end in event %d.", d.Event, p.End.Event),
+			"Most clients have stopped reading by then.")
 	},
 }

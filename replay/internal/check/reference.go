@@ -16,7 +16,8 @@ func (c *Check) Explain() []Fact {
 	for i, symptom := range c.Symptoms {
 		symptoms[i] = phrase.Code(symptom)
 	}
-	return present([]Fact{{"When", c.When}, {"Usual cause", c.Cause}, {"You may see", strings.Join(symptoms, ", ")}, {"Fix", c.Fix}})
+	return present([]Fact{{"When", c.When}, {"Usual cause", c.Cause}, {"You may see", strings.Join(symptoms, ", ")},
+		{"Fix", c.Fix}})
 }
 
 func present(facts []Fact) []Fact {
@@ -36,7 +37,7 @@ The worst severity among the findings gives the verdict.
 | --- | --- | --- |
 | error | broken | The calls cannot be used as sent. |
 | gap | incomplete | Part of the stream is not in the capture. An excerpt and a dropped connection look the same. |
-| warning | review | The calls can be recovered, but the stream departs from its protocol in a way that breaks some clients. |
+| warning | review | The calls can be recovered, but the stream breaks its protocol, and so some clients. |
 | note | ok | Worth knowing; no fault. |
 
 A cause is named only where it is proved: undoing exactly that fault must leave one whole object, which is then shown as

@@ -11,7 +11,8 @@ import (
 // The causes here are hypotheses about text sent more than once. Each holds
 // only if undoing exactly that fault leaves one whole object.
 
-var extraDataSymptoms = []string{"Unexpected non-whitespace character after JSON", "Extra data", "trailing characters", "invalid character '{' after top-level value"}
+var extraDataSymptoms = []string{"Unexpected non-whitespace character after JSON", "Extra data", "trailing characters",
+	"invalid character '{' after top-level value"}
 
 func allSame(objects []object) bool {
 	for i := 1; i < len(objects); i++ {
@@ -171,9 +172,11 @@ var InputsMerged = &Check{
 // InputDoubleEncoded is an object inside a string.
 var InputDoubleEncoded = &Check{
 	Code: "input-double-encoded", Severity: Error,
-	When:       "The input is a JSON string that holds the object.",
-	Cause:      "The model, or a layer that serializes twice.",
-	Symptoms:   []string{"Input should be a valid dictionary", "expected object, received string", "'str' object has no attribute"},
+	When:  "The input is a JSON string that holds the object.",
+	Cause: "The model, or a layer that serializes twice.",
+	Symptoms: []string{
+		"Input should be a valid dictionary", "expected object, received string", "'str' object has no attribute",
+	},
 	Fix:        "Serialize once.",
 	supersedes: supersedesDescriptions(InputMismatch),
 	onFailure: func(p *pass, call *failedCall) {

@@ -28,7 +28,8 @@ var ToolUnknown = &Check{
 			if near := schema.NearMiss(v.call.Name, names); near != "" {
 				detail = sprintf("It offers %s, which is a near miss.", quote(near))
 			}
-			p.reportOn(v.call, v.call.Opened, sprintf("the request offers no tool named %s.", quote(v.call.Name)), detail)
+			p.reportOn(v.call, v.call.Opened, sprintf("the request offers no tool named %s.", quote(v.call.Name)),
+				detail)
 		}
 	},
 }
@@ -38,11 +39,13 @@ const maxListedViolations = 200
 // SchemaViolation is an input that breaks its tool's schema.
 var SchemaViolation = &Check{
 	Code: "schema-violation", Severity: Error,
-	When:     "The input fails its tool's schema. Each finding names the path and the rule.",
-	Cause:    "The model, or a server's parser that turns every value into a string.",
-	Symptoms: []string{"InputValidationError", "AI_InvalidToolInputError", "validation error for", "Invalid arguments for tool"},
-	Fix:      "Return the violation to the model as the tool's result. Strict tool use prevents it.",
-	listed:   maxListedViolations,
+	When:  "The input fails its tool's schema. Each finding names the path and the rule.",
+	Cause: "The model, or a server's parser that turns every value into a string.",
+	Symptoms: []string{
+		"InputValidationError", "AI_InvalidToolInputError", "validation error for", "Invalid arguments for tool",
+	},
+	Fix:    "Return the violation to the model as the tool's result. Strict tool use prevents it.",
+	listed: maxListedViolations,
 	onMessage: func(p *pass) {
 		var latest *Finding
 		listed := 0
@@ -73,8 +76,9 @@ func (p *pass) reportViolation(call *assembly.Block, v schema.Violation) *Findin
 // SchemaUnreadable is a schema that cannot be applied.
 var SchemaUnreadable = &Check{
 	Code: "schema-unreadable", Severity: Warning,
-	When: "A tool's schema cannot be compiled, refers to an outside document, or takes too long to apply. The call is then not validated.",
-	Fix:  "Correct the schema, and put what it refers to under `$defs`.",
+	When: "A tool's schema cannot be compiled, refers to an outside document, or takes too long to apply. " +
+		"The call is then not validated.",
+	Fix: "Correct the schema, and put what it refers to under `$defs`.",
 	onMessage: func(p *pass) {
 		const shownReason = 300
 		for _, v := range p.validations {

@@ -34,7 +34,8 @@ var CallWithdrawn = &Check{
 	onMessage: func(p *pass) {
 		for _, call := range p.Calls {
 			if call.Withdrawn && call.State == assembly.Unconfirmed {
-				clause := sprintf("%s is marked incomplete in event %d, although its input parses.", nameOf(call), call.Closed)
+				clause := sprintf("%s is marked incomplete in event %d, although its input parses.", nameOf(call),
+					call.Closed)
 				p.reportOn(call, call.Closed, clause, "")
 			}
 		}
@@ -62,9 +63,10 @@ var OutputLimit = &Check{
 // StopReasonMismatch is calls under a plain stop.
 var StopReasonMismatch = &Check{
 	Code: "stop-reason-mismatch", Severity: Warning,
-	When:  "There are calls for the client to run, but the stop reason is a plain one.",
-	Cause: "A local server or a bridge from Gemini or Ollama; OpenAI does it too when `tool_choice` forces a tool. The agent announces work, then ends its turn.",
-	Fix:   "Run tools whenever calls are present, whatever the stop reason.",
+	When: "There are calls for the client to run, but the stop reason is a plain one.",
+	Cause: "A local server or a bridge from Gemini or Ollama; OpenAI does it too when `tool_choice` forces a " +
+		"tool. The agent announces work, then ends its turn.",
+	Fix: "Run tools whenever calls are present, whatever the stop reason.",
 	onMessage: func(p *pass) {
 		if p.Rules.ToolStop == "" || !p.StopReason.Came() || p.Stop != event.Plain {
 			return

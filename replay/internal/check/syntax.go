@@ -30,15 +30,20 @@ var kindNames = map[jsonscan.Kind]string{
 // InputSyntax is the plain error, for when no cause is proved.
 var InputSyntax = &Check{
 	Code: "input-syntax", Severity: Error,
-	When:  "The input is not JSON. The finding names the character, its fragment and, where it is plain, the mistake.",
-	Cause: "The model, when its input is streamed unvalidated (eager or fine-grained streaming), or a small server's tool parser.",
+	When: "The input is not JSON. The finding names the character, its fragment and, where it is plain, the mistake.",
+	Cause: "The model, when its input is streamed unvalidated (eager or fine-grained streaming), " +
+		"or a small server's tool parser.",
 	Symptoms: []string{
-		"is not valid JSON", "Bad escaped character in JSON", "Bad control character in string literal", "Expected property name or '}'",
-		"Expected double-quoted property name", "Expected ',' or '}' after property value", "Invalid \\escape", "Invalid control character",
-		"Expecting property name enclosed in double quotes", "Expecting ',' delimiter", "Expecting value", "trailing characters",
+		"is not valid JSON", "Bad escaped character in JSON", "Bad control character in string literal",
+		"Expected property name or '}'",
+		"Expected double-quoted property name", "Expected ',' or '}' after property value", "Invalid \\escape",
+		"Invalid control character",
+		"Expecting property name enclosed in double quotes", "Expecting ',' delimiter", "Expecting value",
+		"trailing characters",
 		"Unable to parse tool parameter JSON",
 	},
-	Fix:        "Return the error to the model as the tool's result, so that it tries again. Strict or buffered tool input prevents it.",
+	Fix: "Return the error to the model as the tool's result, so that it tries again. " +
+		"Strict or buffered tool input prevents it.",
 	supersedes: supersedes(sameCall, StreamError),
 	onFailure: func(p *pass, call *failedCall) {
 		if call.Parse != jsonscan.Error || p.isExplained(call) {
@@ -52,7 +57,8 @@ var InputSyntax = &Check{
 		if mistake := mistakeAt(&call.Scanner, call.Raw, at); mistake != "" {
 			what = "has " + mistake
 		}
-		clause := sprintf("the input of %s %s at character %s.", nameOf(call.Block), what, phrase.Number(call.UnitsAt(at)+1))
+		clause := sprintf("the input of %s %s at character %s.", nameOf(call.Block), what,
+			phrase.Number(call.UnitsAt(at)+1))
 		p.reportAt(call.Block, at, clause, syntaxDetail(call, at)).Symptom = call.parseError()
 	},
 }

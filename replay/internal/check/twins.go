@@ -22,7 +22,8 @@ func (p *pass) twins() map[*assembly.Block]*assembly.Block {
 			continue
 		}
 		key := hasher.hash(call)
-		if earlier := seen[key]; earlier != nil && earlier.Name == call.Name && jsonscan.SameValue(earlier.Raw, call.Raw) {
+		if earlier := seen[key]; earlier != nil && earlier.Name == call.Name &&
+			jsonscan.SameValue(earlier.Raw, call.Raw) {
 			p.repeats[call] = earlier
 		} else {
 			seen[key] = call

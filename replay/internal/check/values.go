@@ -21,7 +21,8 @@ var InputAsObject = &Check{
 	Fix:       "Serialize the arguments to a string. A client can accept both.",
 	departure: assembly.InputAsObject,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d sends the arguments of %s as a value, not as text.", d.Event, nameOf(d.Block)), "")
+		p.departed(d, sprintf("event %d sends the arguments of %s as a value, not as text.", d.Event, nameOf(d.Block)),
+			"")
 	},
 }
 
@@ -36,7 +37,8 @@ var InputOnlyInFinal = &Check{
 			return
 		}
 		if snapshot := call.EventOf(0); !p.holeBefore(snapshot) && !p.startLost(call) {
-			clause := sprintf("the input of %s comes only in the snapshot of event %d, with no fragments.", nameOf(call), snapshot)
+			clause := sprintf("the input of %s comes only in the snapshot of event %d, with no fragments.",
+				nameOf(call), snapshot)
 			p.reportAt(call, 0, clause, "")
 		}
 	},
@@ -45,13 +47,17 @@ var InputOnlyInFinal = &Check{
 // InputEmpty is a call with no text.
 var InputEmpty = &Check{
 	Code: "input-empty", Severity: Note, Telling: true,
-	When:     "A call has no argument text, which is read as `{}`. That is right for a tool without parameters.",
-	Cause:    "If the tool has parameters: an adapter that drops the chunk holding both name and arguments.",
-	Symptoms: []string{"The required parameter", "Unexpected end of JSON input", "Expecting value: line 1 column 1 (char 0)"},
-	Fix:      "For a tool without parameters, read `\"\"` as `{}`. Otherwise capture upstream of the adapter, to see where the arguments are lost.",
+	When:  "A call has no argument text, which is read as `{}`. That is right for a tool without parameters.",
+	Cause: "If the tool has parameters: an adapter that drops the chunk holding both name and arguments.",
+	Symptoms: []string{
+		"The required parameter", "Unexpected end of JSON input", "Expecting value: line 1 column 1 (char 0)",
+	},
+	Fix: "For a tool without parameters, read `\"\"` as `{}`. Otherwise capture upstream of the adapter, " +
+		"to see where the arguments are lost.",
 	onInput: func(p *pass, call *assembly.Block) {
 		if len(call.Raw) == 0 && call.Kind == event.ClientCall {
-			clause := sprintf("%s has no argument text, which is right only if the tool takes no parameters.", nameOf(call))
+			clause := sprintf("%s has no argument text, which is right only if the tool takes no parameters.",
+				nameOf(call))
 			p.reportOn(call, call.Settled, clause, "It is read as `{}`.").Symptom = jserror.Of(nil)
 		}
 	},
@@ -60,9 +66,10 @@ var InputEmpty = &Check{
 // InputInStart is a call that was not streamed.
 var InputInStart = &Check{
 	Code: "input-in-start", Severity: Note,
-	When:  "The input came whole in the start event.",
-	Cause: "A call made from code execution, or a relay that makes a stream from a whole response. A client that reads only deltas gets `{}`.",
-	Fix:   "Clients should use the start's input when no text follows. A relay should send it as one delta.",
+	When: "The input came whole in the start event.",
+	Cause: "A call made from code execution, or a relay that makes a stream from a whole response. " +
+		"A client that reads only deltas gets `{}`.",
+	Fix: "Clients should use the start's input when no text follows. A relay should send it as one delta.",
 	onInput: func(p *pass, call *assembly.Block) {
 		if call.Origin == assembly.FromStart {
 			p.reportOn(call, call.Opened, sprintf("the input of %s came whole in its start event.", nameOf(call)), "")
@@ -83,7 +90,8 @@ var DuplicateKey = &Check{
 			}
 			if key := repeatedKey(value); key.Exists() {
 				start, _ := key.Span()
-				p.reportAt(call, start, sprintf("the input of %s has the key %s twice.", nameOf(call), quote(key.Text())), "")
+				p.reportAt(call, start, sprintf("the input of %s has the key %s twice.", nameOf(call),
+					quote(key.Text())), "")
 				return
 			}
 		}
@@ -124,7 +132,8 @@ var ReplacementCharacter = &Check{
 	Fix:   "Use a streaming decoder, such as `TextDecoder` with `stream: true`.",
 	onInput: func(p *pass, call *assembly.Block) {
 		if at := findRune(call, func(r rune) bool { return r == utf8.RuneError }); at >= 0 {
-			p.reportAt(call, at, sprintf("the input of %s holds U+FFFD, where a character was lost.", nameOf(call)), sprintf("It is in %s.", around(call.Raw, at)))
+			p.reportAt(call, at, sprintf("the input of %s holds U+FFFD, where a character was lost.", nameOf(call)),
+				sprintf("It is in %s.", around(call.Raw, at)))
 		}
 	},
 }
@@ -138,7 +147,8 @@ var LoneSurrogate = &Check{
 	Fix:      "Join the fragments first, or cut only between characters.",
 	onInput: func(p *pass, call *assembly.Block) {
 		if at := findRune(call, utf16.IsSurrogate); at >= 0 {
-			p.reportAt(call, at, sprintf("the input of %s holds half of a surrogate pair.", nameOf(call)), sprintf("It is in %s.", around(call.Raw, at)))
+			p.reportAt(call, at, sprintf("the input of %s holds half of a surrogate pair.", nameOf(call)),
+				sprintf("It is in %s.", around(call.Raw, at)))
 		}
 	},
 }
@@ -177,7 +187,8 @@ var NumberUnsafe = &Check{
 		for value := range call.Root.All() {
 			if value.Kind() == jsonscan.Number && isUnsafeInteger(value.Raw()) {
 				start, _ := value.Span()
-				p.reportAt(call, start, sprintf("the integer %s is too large for JavaScript to hold exactly.", quote(value.Raw())), "")
+				p.reportAt(call, start, sprintf("the integer %s is too large for JavaScript to hold exactly.",
+					quote(value.Raw())), "")
 				return
 			}
 		}

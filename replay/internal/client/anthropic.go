@@ -79,7 +79,8 @@ func (s *messageStream) add(e jsonscan.Value) (problem string) {
 	case kind == "content_block_delta" && len(s.content) == 0:
 		return undefinedType
 	case kind == "content_block_delta":
-		if b, delta := s.blockOf(e), e.Get("delta"); b != nil && b.assembled() && delta.Get("type").Is("input_json_delta") {
+		if b, delta := s.blockOf(e), e.Get("delta"); b != nil && b.assembled() &&
+			delta.Get("type").Is("input_json_delta") {
 			b.buffer, b.buffered = appendAsString(b.buffer, delta.Get("partial_json")), true
 		}
 	case kind == "content_block_stop":

@@ -107,7 +107,8 @@ func (o *Outcome) judge(m *assembly.Message) {
 	for i, got := range o.Calls {
 		if got.Error != "" {
 			o.Result = Throws
-			o.Summary = fmt.Sprintf("Returns, but parsing the input of %s then throws %s", quote(got.Name), quote(got.Error))
+			o.Summary = fmt.Sprintf("Returns, but parsing the input of %s then throws %s", quote(got.Name),
+				quote(got.Error))
 			return
 		}
 		if difference := silentDifference(got, m.Calls[i]); difference != "" {
@@ -134,7 +135,8 @@ func silentDifference(got Call, sent *assembly.Block) string {
 	case got.Name != sent.Name:
 		return fmt.Sprintf("Returns the name %s with no error, where %s was sent.", quote(got.Name), quote(sent.Name))
 	case got.ID != sent.ID && sent.ID != "":
-		return fmt.Sprintf("Returns the id %s with no error, where the call opened with %s.", quote(got.ID), quote(sent.ID))
+		return fmt.Sprintf("Returns the id %s with no error, where the call opened with %s.", quote(got.ID),
+			quote(sent.ID))
 	}
 	return ""
 }

@@ -20,7 +20,8 @@ func eachFragment(calls []*assembly.Block) Outcome {
 			}
 			if text := call.Piece(i); len(text) > 0 && jserror.Of(text) != "" {
 				o.Result, o.Event, o.Error = Throws, int(piece.Event), jserror.Of(text)
-				o.Summary = fmt.Sprintf("Throws %s at event %d, whose fragment is %s", quote(o.Error), o.Event, quote(text))
+				o.Summary = fmt.Sprintf("Throws %s at event %d, whose fragment is %s", quote(o.Error), o.Event,
+					quote(text))
 			}
 		}
 	}

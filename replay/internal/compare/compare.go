@@ -99,7 +99,8 @@ func compareCalls(before, after []*call) []Item {
 				B:    into.at(into.EventOf(bytes.LastIndex(into.Raw, c.Raw))),
 			})
 		case c.partner == nil:
-			items = append(items, Item{Kind: "call-dropped", Text: c.title() + " is missing from B.", A: c.at(c.Opened)})
+			items = append(items, Item{Kind: "call-dropped", Text: c.title() + " is missing from B.",
+				A: c.at(c.Opened)})
 		case into == nil:
 			items = append(items, difference(c, c.partner))
 		}

@@ -76,7 +76,8 @@ func readWriter(name string) Dialect {
 				panic("construct: " + name + " has the unknown part " + key)
 			}
 			eventName, payload := cutWord(rest)
-			d.events[key] = append(d.events[key], eventTemplate{parse(strings.TrimPrefix(eventName, "-")), parse(payload)})
+			d.events[key] = append(d.events[key],
+				eventTemplate{parse(strings.TrimPrefix(eventName, "-")), parse(payload)})
 		}
 	}
 	d.Whole = d.events["fragment"] == nil

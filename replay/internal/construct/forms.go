@@ -95,7 +95,8 @@ func printed(payload string, key func(string) string, words map[string]string) s
 }
 
 func python(_ int, payload string) string {
-	return "chunk: " + printed(payload, func(key string) string { return key + ": " }, map[string]string{"null": "None", "true": "True", "false": "False"}) + "\n"
+	return "chunk: " + printed(payload, func(key string) string { return key + ": " },
+		map[string]string{"null": "None", "true": "True", "false": "False"}) + "\n"
 }
 
 var bareKey = regexp.MustCompile(`^'[A-Za-z_]\w*'$`)
@@ -173,8 +174,10 @@ const Secret = "sk-constructed-secret"
 // HAR holds a body as Chrome exports it, after an exchange that is no stream.
 func HAR(request, body string) string {
 	return fmt.Sprintf(`{"log":{"version":"1.2","entries":[
-{"request":{"url":"https://example.test/app.js"},"response":{"status":200,"content":{"mimeType":"text/javascript","text":"let a = {type: 'message_stop'}"}}},
-{"request":{"method":"POST","url":"https://example.test/v1/stream?key=%s","headers":[{"name":"authorization","value":"%[1]s"}],"postData":{"text":%s}},
+{"request":{"url":"https://example.test/app.js"},
+ "response":{"status":200,"content":{"mimeType":"text/javascript","text":"let a = {type: 'message_stop'}"}}},
+{"request":{"method":"POST","url":"https://example.test/v1/stream?key=%s",
+ "headers":[{"name":"authorization","value":"%[1]s"}],"postData":{"text":%s}},
  "response":{"status":200,"content":{"mimeType":"text/event-stream",%s}}}]}}`, Secret, quote(request), body)
 }
 
@@ -193,12 +196,18 @@ var Forms = []Form{
 	{"json-array", func(f []Frame) string {
 		return "[" + strings.TrimSuffix(each(f, func(_ int, p string) string { return p + "," }), ",") + "]"
 	}},
-	{"pretty-printed", func(f []Frame) string { return each(f, func(_ int, p string) string { return pretty(p) + ",\n" }) }},
+	{"pretty-printed", func(f []Frame) string {
+		return each(f,
+			func(_ int, p string) string { return pretty(p) + ",\n" })
+	}},
 	{"quoted-pretty-printed", func(f []Frame) string {
-		return eachLine(each(f, func(_ int, p string) string { return pretty(p) + "\n" }), func(_ int, line string) string { return "> " + line })
+		return eachLine(each(f, func(_ int, p string) string { return pretty(p) + "\n" }),
+			func(_ int, line string) string { return "> " + line })
 	}},
 	{"log-prefix", func(f []Frame) string {
-		return eachLine(SSE(f), func(i int, line string) string { return "2026-03-09 " + stamp(i) + " DEBUG [relay] [req 7] " + line })
+		return eachLine(SSE(f), func(i int, line string) string {
+			return "2026-03-09 " + stamp(i) + " DEBUG [relay] [req 7] " + line
+		})
 	}},
 	{"line-numbers", func(f []Frame) string {
 		return eachLine(SSE(f), func(i int, line string) string { return fmt.Sprintf("%6d\t%s", i+1, line) })
@@ -224,7 +233,10 @@ var Forms = []Form{
 	{"byte-strings", func(f []Frame) string { return inReads(SSE(f), byteString) }},
 	{"chunk-sizes", func(f []Frame) string {
 		return "HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n" +
-			inReads(SSE(f), func(read string) string { return strconv.FormatInt(int64(len(read)), 16) + "\r\n" + read + "\r\n" }) + "0\r\n\r\n"
+			inReads(SSE(f), func(read string) string {
+				return strconv.FormatInt(int64(len(read)), 16) + "\r\n" + read +
+					"\r\n"
+			}) + "0\r\n\r\n"
 	}},
 	{"utf-16", func(f []Frame) string { return UTF16(SSE(f)) }},
 	{"gzip", func(f []Frame) string { return Gzip(SSE(f)) }},
@@ -232,15 +244,20 @@ var Forms = []Form{
 	{"har", func(f []Frame) string { return HAR("{}", `"text":`+quote(SSE(f))) }},
 	{"har-base64", func(f []Frame) string { return HAR("{}", `"encoding":"base64","text":"`+base64Of(SSE(f))+`"`) }},
 	{"vcrpy", func(f []Frame) string {
-		return "interactions:\n- request:\n    uri: https://example.test/v1/stream?key=" + Secret + "\n  response:\n    status:\n      code: 200\n" +
-			"    headers:\n      content-type:\n      - text/event-stream\n    body:\n      string: |+\n" + indented(SSE(f)) + "version: 1\n"
+		return "interactions:\n- request:\n    uri: https://example.test/v1/stream?key=" + Secret +
+			"\n  response:\n    status:\n      code: 200\n" +
+			"    headers:\n      content-type:\n      - text/event-stream\n    body:\n      string: |+\n" +
+			indented(SSE(f)) + "version: 1\n"
 	}},
 	{"ruby-vcr-gzip", func(f []Frame) string {
-		return "---\nhttp_interactions:\n- request:\n    uri: https://example.test/v1/stream\n  response:\n    status:\n      code: 200\n" +
-			"    body:\n      encoding: ASCII-8BIT\n      string: !binary |-\n" + binaryScalar(Gzip(SSE(f))) + "recorded_with: VCR 6.4.0\n"
+		return "---\nhttp_interactions:\n- request:\n    uri: https://example.test/v1/stream\n  response:\n    " +
+			"status:\n      code: 200\n" +
+			"    body:\n      encoding: ASCII-8BIT\n      string: !binary |-\n" + binaryScalar(Gzip(SSE(f))) +
+			"recorded_with: VCR 6.4.0\n"
 	}},
 	{"go-vcr", func(f []Frame) string {
-		return "---\nversion: 2\ninteractions:\n    - id: 0\n      request:\n        url: https://example.test/v1/stream\n      response:\n        body: " +
+		return "---\nversion: 2\ninteractions:\n    - id: 0\n      request:\n        url: " +
+			"https://example.test/v1/stream\n      response:\n        body: " +
 			strconv.QuoteToASCII(SSE(f)) + "\n        code: 200\n"
 	}},
 }

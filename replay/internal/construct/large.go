@@ -6,14 +6,16 @@ import (
 	"strings"
 )
 
-var fileWords = strings.Fields(`the func return value if err != nil { } ( ) := , "name" "path" café 東京 🙂 résumé const items index for range \d+ C:\tmp`)
+var fileWords = strings.Fields(`the func return value if err != nil { } ( ) := ,
+	"name" "path" café 東京 🙂 résumé const items index for range \d+ C:\tmp`)
 
 // FileText is source-like text of about n characters, with quotes, line breaks
 // and non-ASCII letters.
 func FileText(random *rand.Rand, n int) string {
 	var text strings.Builder
 	for text.Len() < n {
-		text.WriteString(fileWords[random.IntN(len(fileWords))] + [...]string{" ", " ", " ", " ", " ", " ", "_", "\n\t"}[random.IntN(8)])
+		text.WriteString(fileWords[random.IntN(len(fileWords))] +
+			[...]string{" ", " ", " ", " ", " ", " ", "_", "\n\t"}[random.IntN(8)])
 	}
 	return text.String()
 }
@@ -29,7 +31,8 @@ func Fragments(random *rand.Rand, text string) (fragments []string) {
 
 // FileCall writes a file in about so many fragments.
 func FileCall(random *rand.Rand, number, fragments int) Call {
-	input := fmt.Sprintf(`{"path":"src/file%d.go","content":"%s"}`, number, Escape(FileText(random, (fragments*9-36)*100/103)))
+	input := fmt.Sprintf(`{"path":"src/file%d.go","content":"%s"}`, number,
+		Escape(FileText(random, (fragments*9-36)*100/103)))
 	return Call{ID: fmt.Sprintf("call_%024d", number), Name: "write_file", Fragments: Fragments(random, input)}
 }
 

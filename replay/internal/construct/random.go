@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-var stringParts = []string{"a", "tide", " ", `\"`, `\\`, `\n`, `\u00e9`, `\ud83d\ude42`, "é", "東", "🙂", "}{", "'", ":", ",", "data: ", "..."}
+var stringParts = []string{
+	"a", "tide", " ", `\"`, `\\`, `\n`, `\u00e9`, `\ud83d\ude42`,
+	"é", "東", "🙂", "}{", "'", ":", ",", "data: ", "...",
+}
 
 // RandomObject is a valid, non-empty JSON object with odd spacing and escapes.
 func RandomObject(random *rand.Rand) string {
@@ -53,7 +56,10 @@ func RandomScript(random *rand.Rand) (s Script, inputs []string) {
 	}
 	for i := range 1 + random.IntN(3) {
 		inputs = append(inputs, RandomObject(random))
-		s.Calls = append(s.Calls, Call{ID: fmt.Sprint("call_", i), Name: fmt.Sprint("tool_", i), Fragments: RandomSplit(random, inputs[i]), Final: Escape(inputs[i])})
+		s.Calls = append(s.Calls, Call{
+			ID: fmt.Sprint("call_", i), Name: fmt.Sprint("tool_", i),
+			Fragments: RandomSplit(random, inputs[i]), Final: Escape(inputs[i]),
+		})
 	}
 	return s, inputs
 }

@@ -53,7 +53,8 @@ var claudeFields = fieldRoles{
 const (
 	claudeEventTypes = `message_start message_delta message_stop
 		content_block_start content_block_delta content_block_stop `
-	claudeDeltaTypes      = `input_json_delta text_delta thinking_delta signature_delta citations_delta compaction_delta `
+	claudeDeltaTypes = `input_json_delta text_delta thinking_delta
+		signature_delta citations_delta compaction_delta `
 	claudeOtherBlockTypes = `redacted_thinking container_upload mcp_tool_listing compaction fallback `
 	// The Python SDK's stream helper yields these beside the raw events.
 	claudeHelperTypes = `text input_json thinking signature citation compaction `

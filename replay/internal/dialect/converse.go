@@ -34,7 +34,8 @@ var Converse = &Dialect{
 	documents: documentFacts{
 		isResponse: func(v value) bool { return v.Get("output").Has("message") && v.Has("stopReason") },
 		isRequest: func(v value) bool {
-			return v.Has("modelId") && (v.Get("messages").IsArray() || v.Has("input")) || hasMessagesAnd(v, "toolConfig")
+			return v.Has("modelId") && (v.Get("messages").IsArray() || v.Has("input")) ||
+				hasMessagesAnd(v, "toolConfig")
 		},
 	},
 }
@@ -65,7 +66,7 @@ func recogniseConverse(payload value, c Context) bool {
 }
 
 func converseEvent(payload value) (name string, body value) {
-	if name, body = wrappedConverseEvent(payload); name != "" {
+	if name, body := wrappedConverseEvent(payload); name != "" {
 		return name, body
 	}
 	return bareConverseEvent(payload), payload

@@ -22,7 +22,8 @@ var Gemini = &Dialect{
 		event.Failed: `malformed_function_call unexpected_tool_call too_many_tool_calls
 			missing_thought_signature malformed_response`,
 	},
-	words: unspecifiedReason + " STOP OTHER NULL_VALUE CANCELLED UNAVAILABLE INTERNAL RESOURCE_EXHAUSTED DEADLINE_EXCEEDED",
+	words: unspecifiedReason + " STOP OTHER NULL_VALUE CANCELLED UNAVAILABLE INTERNAL RESOURCE_EXHAUSTED " +
+		"DEADLINE_EXCEEDED",
 	fields: fieldRoles{
 		Structure: `candidates parts functionCall function_call partialArgs partial_args willContinue will_continue
 			stringValue string_value numberValue number_value boolValue bool_value thought thoughtSignature

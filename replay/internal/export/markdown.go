@@ -37,7 +37,8 @@ func Markdown(c *capture.Capture, message int, redacted bool) (string, error) {
 	writeEvents(&doc, m)
 	doc.WriteString("\nDiagnosed with toolreplay.")
 	if redacted {
-		doc.WriteString(" Strings, numbers, text and ids are replaced by masks; lengths and fragment boundaries are real.")
+		doc.WriteString(" Strings, numbers, text and ids are replaced by masks; " +
+			"lengths and fragment boundaries are real.")
 	}
 	return doc.String() + "\n", nil
 }

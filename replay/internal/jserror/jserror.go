@@ -124,5 +124,6 @@ func unexpectedToken(text []byte, pos int) string {
 			closing, after = `"...`, after[:context]
 		}
 	}
-	return wtf8.Visible(fmt.Sprintf("Unexpected token '%c', %s%s%s%s is not valid JSON", token, opening, string(before), string(after), closing))
+	return wtf8.Visible(fmt.Sprintf("Unexpected token '%c', %s%s%s%s is not valid JSON", token, opening, string(before),
+		string(after), closing))
 }

@@ -68,7 +68,8 @@ func (d *Doc) ParseAt(text []byte, at int) Value {
 			return Value{}
 		}
 		// Only the end of the text ends a bare number.
-		d.tokens = append(d.tokens, token{start: int32(d.Scanner.tokenStart), end: int32(len(text)), next: 1, kind: Number})
+		d.tokens = append(d.tokens, token{start: int32(d.Scanner.tokenStart), end: int32(len(text)), next: 1,
+			kind: Number})
 	}
 	return Value{d, 0}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
+// smallestText is the room that a text starts with, which spares most calls any growing.
+const smallestText = 120
+
 // Measure describes decoded text.
 type Measure struct {
 	Units   int  // UTF-16 code units
@@ -22,17 +25,18 @@ func (v Value) AppendText(dst []byte) ([]byte, Measure) {
 	text, i, end := v.doc.text, int(t.start)+1, int(t.end)-1
 	var m Measure
 	for i < end {
-		if cap(dst)-len(dst) < 8 {
-			dst = slices.Grow(dst, max(len(dst), end-i+8, 120))
+		if cap(dst)-len(dst) < wordSize {
+			dst = slices.Grow(dst, max(len(dst), end-i+wordSize, smallestText))
 		}
-		if i+8 <= len(text) {
+		if i+wordSize <= len(text) {
 			// Copy eight bytes, and keep those before the first that needs work.
 			word := load(text, i)
 			plain := bits.TrailingZeros64(specialBytes(word)|word&highs) >> 3
 			store(dst, word)
 			dst = dst[:len(dst)+plain]
 			m.Units += plain
-			if i += plain; plain == 8 || i == end {
+			i += plain
+			if plain == wordSize || i == end {
 				continue
 			}
 		}
@@ -60,6 +64,8 @@ func (v Value) AppendText(dst []byte) ([]byte, Measure) {
 	return dst, m
 }
 
+const escapeSize = len(`\u0000`)
+
 // DecodeEscape reads the valid escape that starts text. Two escapes that make
 // a surrogate pair are read together.
 func DecodeEscape(text []byte) (rune, int) {
@@ -67,12 +73,12 @@ func DecodeEscape(text []byte) (rune, int) {
 		return rune(unescaped[text[1]]), 2
 	}
 	r := hex4(text[2:])
-	if utf16.IsSurrogate(r) && len(text) >= 12 && text[6] == '\\' && text[7] == 'u' {
-		if whole := utf16.DecodeRune(r, hex4(text[8:])); whole != utf8.RuneError {
-			return whole, 12
+	if utf16.IsSurrogate(r) && len(text) >= 2*escapeSize && text[escapeSize] == '\\' && text[escapeSize+1] == 'u' {
+		if whole := utf16.DecodeRune(r, hex4(text[escapeSize+2:])); whole != utf8.RuneError {
+			return whole, 2 * escapeSize
 		}
 	}
-	return r, 6
+	return r, escapeSize
 }
 
 func hex4(digits []byte) rune {

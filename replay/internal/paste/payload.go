@@ -31,7 +31,8 @@ func (t *textReader) readObject(at int) bool {
 	scanner := &t.parsers.json.Scanner
 	stop := scanner.Pos()
 	if value.Exists() {
-		return t.deliver(found{value: value, at: at, end: stop, form: asJSON, inPlace: true, multiline: scanner.Multiline()})
+		return t.deliver(found{value: value, at: at, end: stop, form: asJSON, inPlace: true,
+			multiline: scanner.Multiline()})
 	}
 	t.budget.wasted += stop - at
 	if scanner.TooDeep() {

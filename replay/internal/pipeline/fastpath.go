@@ -101,7 +101,8 @@ func (s *sink) TakeRepeats(stretch *paste.Stretch) {
 	}
 	for !stretch.Multiline && !s.isFull() {
 		start := stretch.Pos + between.Length
-		if start >= stretch.Limit || jsonscan.CommonPrefix(text, between.Start, stretch.Pos, between.Length) < between.Length {
+		if start >= stretch.Limit || jsonscan.CommonPrefix(text, between.Start, stretch.Pos,
+			between.Length) < between.Length {
 			return
 		}
 		matched, end := s.fastPath.match(start)

@@ -176,7 +176,8 @@ func (i *identifier) isCommentary(p *paste.Payload, d *dialect.Dialect) bool {
 		a.Value, b.Value = 0, 0
 		return sameValue && a == b
 	}
-	return i.earlier.Response == i.candidate.Response && slices.EqualFunc(i.earlier.Events, i.candidate.Events, sameEvent)
+	return i.earlier.Response == i.candidate.Response &&
+		slices.EqualFunc(i.earlier.Events, i.candidate.Events, sameEvent)
 }
 
 // isCommentaryPart reports an inner part beside whole events.

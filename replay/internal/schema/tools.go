@@ -3,11 +3,11 @@
 package schema
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 )
 
@@ -30,16 +30,20 @@ func ReadTools(text []byte) (*Tools, error) {
 		return nil, refusal.New(refusal.BadSchema, "the schema is over the limit of 1,000 levels of nesting")
 	}
 	if !root.Exists() {
-		line := bytes.Count(text[:doc.Scanner.Pos()], []byte("\n")) + 1
-		return nil, refusal.New(refusal.BadSchema, "the schema is not JSON: on line %d, %s was expected", line, doc.Scanner.Expecting())
+		line := scan.LineAt(text, doc.Scanner.Pos())
+		return nil, refusal.New(refusal.BadSchema, "the schema is not JSON: on line %d, %s was expected", line,
+			doc.Scanner.Expecting())
 	}
 	tools := &Tools{Complete: true}
-	switch tools.collect(root, true); {
+	tools.collect(root, true)
+	switch {
 	case len(tools.Names) > 0 || !tools.Complete:
 	case looksLikeSchema(root):
 		tools.bare, tools.Complete = root.Raw(), false
 	default:
-		return nil, refusal.New(refusal.BadSchema, "the schema text holds no tools; give the whole request, its tool list, an MCP tools/list result, or one JSON Schema")
+		return nil, refusal.New(refusal.BadSchema,
+			"the schema text holds no tools; give the whole request, its tool list, an MCP tools/list result, "+
+				"or one JSON Schema")
 	}
 	return tools, nil
 }

@@ -21,14 +21,17 @@ const (
 )
 
 // ErrTooSlow is the limit on schema work.
-var ErrTooSlow = errors.New("validation is over the limit on schema work (5 s, or 100,000 steps plus 4 for each byte of input)")
+var ErrTooSlow = errors.New("validation is over the limit on schema work (5 s, " +
+	"or 100,000 steps plus 4 for each byte of input)")
 
 // Validator validates the calls of one capture, under one budget.
 type Validator struct {
-	compiled       map[string]compilation
-	steps          int
-	spent          time.Duration
-	deadline       time.Time
+	compiled map[string]compilation
+	steps    int
+	spent    time.Duration
+	deadline time.Time
+
+	// A pattern that cannot be judged is tried both ways: guess is the answer that it gives.
 	guess, guessed bool
 }
 
@@ -76,20 +79,25 @@ func (v *Validator) Validate(schema []byte, input jsonscan.Value) (result Result
 	}
 	v.guess, v.guessed = true, false
 	result.Violations = describe(c.schema, c.schema.Validate(instance), input)
-	if result.Partly = v.guessed; result.Partly && len(result.Violations) > 0 {
+	result.Partly = v.guessed
+	if result.Partly && len(result.Violations) > 0 {
 		v.guess = false
 		otherwise := map[Violation]bool{}
 		for _, violation := range describe(c.schema, c.schema.Validate(instance), input) {
 			otherwise[violation] = true
 		}
-		result.Violations = slices.DeleteFunc(result.Violations, func(violation Violation) bool { return !otherwise[violation] })
+		result.Violations = slices.DeleteFunc(result.Violations, func(violation Violation) bool {
+			return !otherwise[violation]
+		})
 	}
 	return result, nil
 }
 
 // meter unwinds a validation that has used up its budget.
 func (v *Validator) meter(any) error {
-	if v.steps--; v.steps < 0 || v.steps%1024 == 0 && time.Now().After(v.deadline) {
+	const stepsPerLookAtClock = 1024
+	v.steps--
+	if v.steps < 0 || v.steps%stepsPerLookAtClock == 0 && time.Now().After(v.deadline) {
 		panic(ErrTooSlow)
 	}
 	return nil

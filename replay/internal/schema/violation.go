@@ -89,13 +89,17 @@ func (d *describer) walkChoice(e *jsonschema.ValidationError) {
 func deepest(e *jsonschema.ValidationError) *jsonschema.ValidationError {
 	for len(e.Causes) > 0 {
 		e = slices.MaxFunc(e.Causes, func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(cmp.Compare(len(a.InstanceLocation), len(b.InstanceLocation)), slices.Compare(a.InstanceLocation, b.InstanceLocation))
+			return cmp.Or(cmp.Compare(len(a.InstanceLocation), len(b.InstanceLocation)),
+				slices.Compare(a.InstanceLocation, b.InstanceLocation))
 		})
 	}
 	return e
 }
 
-func quote(name string) string { return phrase.Code(wtf8.Head(name, 80)) }
+// How many bytes of a name, and of the library's own wording, are shown.
+const shownName, shownProblem = 80, 240
+
+func quote(name string) string { return phrase.Quote(name, shownName) }
 
 func (d *describer) add(location []string, problem jsonschema.ErrorKind) {
 	value, path := d.locate(location)
@@ -130,13 +134,14 @@ func (d *describer) add(location []string, problem jsonschema.ErrorKind) {
 		}
 		return
 	case *kind.Type:
-		v.Problem, v.Cause = fmt.Sprintf("it is of type %s, not %s", k.Got, strings.Join(k.Want, " or ")), quotedValue(value, k.Want)
+		v.Problem = fmt.Sprintf("it is of type %s, not %s", k.Got, strings.Join(k.Want, " or "))
+		v.Cause = quotedValue(value, k.Want)
 	case *kind.AnyOf:
 		v.Problem = "it fits none of the alternatives"
 	case *kind.Not:
 		v.Rule, v.Problem = "not", "it fits a schema that it must not"
 	default:
-		v.Problem = strings.ReplaceAll(wtf8.Head(problem.LocalizedString(english), 240), "`", "'")
+		v.Problem = strings.ReplaceAll(wtf8.Head(problem.LocalizedString(english), shownProblem), "`", "'")
 	}
 	d.violations = append(d.violations, v)
 }
@@ -206,7 +211,8 @@ func (d *describer) propertiesAt(location []string) (names []string) {
 	schema := resolve(d.schema)
 	for _, step := range location {
 		items, _ := schema.Items.(*jsonschema.Schema)
-		if schema = resolve(cmp.Or(schema.Properties[step], schema.Items2020, items)); schema == nil {
+		schema = resolve(cmp.Or(schema.Properties[step], schema.Items2020, items))
+		if schema == nil {
 			return nil
 		}
 	}

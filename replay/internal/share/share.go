@@ -38,9 +38,11 @@ func Encode(link Link) (string, error) {
 		_, _ = writer.Write(rest[:min(step, len(rest))]) // a Buffer never fails
 	}
 	_ = writer.Close()
-	fragment := fmt.Sprintf("%s.%d.%d.%s", version, link.Message, link.Event, base64.RawURLEncoding.EncodeToString(packed.Bytes()))
+	fragment := fmt.Sprintf("%s.%d.%d.%s", version, link.Message, link.Event,
+		base64.RawURLEncoding.EncodeToString(packed.Bytes()))
 	if len(fragment) > MaxLength {
-		return "", fmt.Errorf("the capture is too large for a link, which is limited to %s characters; share the file instead", phrase.Number(MaxLength))
+		return "", fmt.Errorf("the capture is too large for a link, which is limited to %s characters; "+
+			"share the file instead", phrase.Number(MaxLength))
 	}
 	return fragment, nil
 }

@@ -25,10 +25,11 @@ func AppendQuoted(dst, text []byte) []byte {
 func AppendEscaped(dst, text []byte) []byte {
 	for i := 0; i < len(text); {
 		start := i
-		for i < len(text) && text[i]-' ' < utf8.RuneSelf-' ' && shortEscapes[text[i]&0x7F] == "" {
+		for i < len(text) && needsNoEscape(text[i]) {
 			i++
 		}
-		if dst = append(dst, text[start:i]...); i == len(text) {
+		dst = append(dst, text[start:i]...)
+		if i == len(text) {
 			break
 		}
 		c := text[i]
@@ -47,6 +48,8 @@ func AppendEscaped(dst, text []byte) []byte {
 	}
 	return dst
 }
+
+func needsNoEscape(c byte) bool { return ' ' <= c && c < utf8.RuneSelf && shortEscapes[c] == "" }
 
 // EscapeHalves makes JSON text valid UTF-8 without changing its value.
 func EscapeHalves(json []byte) []byte {
@@ -136,7 +139,8 @@ func EscapeInvisible(json []byte) []byte {
 		}
 		r, size := DecodeRune(json[at:])
 		if Invisible(r) || r == utf8.RuneError && size == 1 {
-			escaped, copied = append(escaped, json[copied:at]...), at+size
+			escaped = append(escaped, json[copied:at]...)
+			copied = at + size
 			if r > 0xFFFF {
 				high, low := utf16.EncodeRune(r)
 				escaped, r = fmt.Appendf(escaped, `\u%04x`, high), low

@@ -49,7 +49,8 @@ func main() {
 		}
 	}
 	save("paste", construct.SSE(construct.Chat.Frames(construct.Chat.Long(random, 200))))
-	save("schema", `{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path"]}`)
+	save("schema",
+		`{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path"]}`)
 }
 
 func shapes(random *rand.Rand, d construct.Dialect) map[string][]construct.Script {

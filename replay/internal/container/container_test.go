@@ -1,0 +1,71 @@
+package container
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+)
+
+func open(t *testing.T, text string) (list []Recording) {
+	recordings, err := Open([]byte(text), &store.Notes{})
+	if err != nil || recordings == nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	for recording, err := range recordings {
+		if err != nil {
+			t.Fatal(err)
+		}
+		list = append(list, recording)
+	}
+	return list
+}
+
+func TestEachContainerGivesItsBodyAndNoKey(t *testing.T) {
+	frames := []construct.Frame{{Name: "ping", Payload: `{"é":1}`}}
+	opened := 0
+	for _, form := range construct.Forms {
+		if !strings.Contains(form.Name, "har") && !strings.Contains(form.Name, "vcr") {
+			continue
+		}
+		recordings := open(t, form.Write(frames))
+		last := recordings[len(recordings)-1]
+		if opened++; string(last.Body.Text) != construct.SSE(frames) || last.Path != "/v1/stream" || last.Status != 200 || last.Line == 0 {
+			t.Errorf("%s: %+v %q", form.Name, last.Exchange, last.Body.Text)
+		}
+	}
+	if opened < 5 {
+		t.Errorf("only %d containers", opened)
+	}
+}
+
+func TestAMissingBodyIsExplained(t *testing.T) {
+	if last := open(t, construct.HAR("{}", `"size":9`))[1]; !last.Streamed || !strings.Contains(last.Problem, "sensitive data") {
+		t.Errorf("%+v", last)
+	}
+}
+
+func TestOtherTextIsNoContainer(t *testing.T) {
+	for _, text := range []string{`{"log":{"level":"info"}}`, "interactions: many", "data: {}"} {
+		if recordings, err := Open([]byte(text), &store.Notes{}); recordings != nil || err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestACutArchiveGivesItsStart(t *testing.T) {
+	text := construct.FileText(rand.New(rand.NewPCG(1, 1)), 200_000)
+	packed := construct.Gzip(text)
+	got, err := Unpack([]byte(packed[:len(packed)/2]), &store.Notes{})
+	if err != nil || len(got) == 0 || !strings.HasPrefix(text, string(got)) {
+		t.Error(len(got), err)
+	}
+}
+
+func TestAPathHasNoCredentialsOrQuery(t *testing.T) {
+	if path := pathOf([]byte("https://me:secret@example.test/v1/a?key=secret#b")); path != "/v1/a" {
+		t.Error(path)
+	}
+}

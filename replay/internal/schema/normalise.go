@@ -1,0 +1,81 @@
+package schema
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+var geminiSpellings = map[string]string{
+	"any_of": "anyOf", "min_items": "minItems", "max_items": "maxItems", "min_length": "minLength",
+	"max_length": "maxLength",
+}
+
+// normalise rewrites Gemini's OpenAPI style as JSON Schema, in place.
+func normalise(node any) {
+	if list, ok := node.([]any); ok {
+		for _, item := range list {
+			normalise(item)
+		}
+	}
+	schema, ok := node.(map[string]any)
+	if !ok {
+		return
+	}
+	for snake, camel := range geminiSpellings {
+		if value, found := schema[snake]; found {
+			schema[camel] = value
+		}
+	}
+	for keyword, value := range schema {
+		switch keyword {
+		case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies":
+			members, _ := value.(map[string]any)
+			for _, member := range members {
+				normalise(member)
+			}
+		case "items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "additionalProperties",
+			"unevaluatedProperties",
+			"propertyNames", "allOf", "anyOf", "oneOf", "not", "if", "then", "else":
+			normalise(value)
+		case "minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties":
+			if digits, isText := value.(string); isText {
+				schema[keyword] = json.Number(digits)
+			}
+		}
+		if value == nil && keyword != "const" {
+			delete(schema, keyword) // an SDK's unset field
+		}
+	}
+	normaliseType(schema)
+	schema["format"] = meterFormat
+}
+
+func normaliseType(schema map[string]any) {
+	kind, typed := schema["type"].(string)
+	choices, _ := schema["enum"].([]any)
+	if kind == "INTEGER" || kind == "NUMBER" { // Gemini's enums hold strings only
+		for i, choice := range choices {
+			if digits, isText := choice.(string); isText && json.Valid([]byte(digits)) {
+				choices[i] = json.Number(digits)
+			}
+		}
+	}
+	kind = strings.ToLower(kind)
+	if kind == "type_unspecified" {
+		delete(schema, "type")
+	} else if typed {
+		schema["type"] = kind
+	}
+	if schema["nullable"] != true {
+		return
+	}
+	if schema["type"] != nil && typed && kind != "null" {
+		schema["type"] = []any{kind, "null"}
+	}
+	if choices != nil {
+		schema["enum"] = append(choices, nil)
+	}
+	if branches, ok := schema["anyOf"].([]any); ok {
+		schema["anyOf"] = append(branches, map[string]any{"type": "null"})
+	}
+}

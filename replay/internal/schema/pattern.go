@@ -1,0 +1,46 @@
+package schema
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+)
+
+// pattern is a regular expression that Go may be unable to judge: one with a
+// look-ahead, say. The validator then tries both answers.
+type pattern struct {
+	source    string
+	compiled  *regexp.Regexp
+	validator *Validator
+}
+
+// patternEscape finds JavaScript's \u escapes, which Go spells otherwise. Surrogates are left to fail.
+var patternEscape = regexp.MustCompile(`\\\\|\\u([0-9a-ce-fA-CE-F][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2}`)
+
+func (v *Validator) compilePattern(source string) (jsonschema.Regexp, error) {
+	compiled, _ := regexp.Compile(patternEscape.ReplaceAllStringFunc(source, func(escape string) string {
+		if len(escape) == len(`\u0000`) {
+			return `\x{` + escape[2:] + `}`
+		}
+		return escape
+	}))
+	return pattern{source, compiled, v}, nil
+}
+
+func (p pattern) String() string { return p.source }
+
+func (p pattern) MatchString(text string) bool {
+	// JavaScript's \s takes in Unicode spaces; Go's does not.
+	unsure := strings.Contains(strings.ToLower(p.source), `\s`) && strings.ContainsFunc(text, isWideSpace)
+	if p.compiled == nil || unsure {
+		p.validator.guessed = true
+		return p.validator.guess
+	}
+	return p.compiled.MatchString(text)
+}
+
+func isWideSpace(r rune) bool {
+	return r > 0x7F && unicode.In(r, unicode.Z) || r == '\v' || r == 0xFEFF
+}
