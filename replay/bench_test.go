@@ -1,8 +1,10 @@
 package replay_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"runtime/debug"
+	"strings"
 	"testing"
 
 	"github.com/toolreplay/toolreplay/replay/internal/construct"
@@ -47,6 +49,16 @@ func BenchmarkSmallCalls(b *testing.B) {
 		script.Calls = append(script.Calls, construct.FileCall(random, i, 8))
 	}
 	benchmarkParse(b, construct.SSE(construct.Claude.Frames(script)))
+}
+
+func BenchmarkManyMessages(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	for i := range 5000 {
+		script := construct.Script{ID: fmt.Sprint(i), Padding: random, Calls: []construct.Call{construct.FileCall(random, i, 15)}}
+		text.WriteString(construct.SSE(construct.Claude.Frames(script)))
+	}
+	benchmarkParse(b, text.String())
 }
 
 func BenchmarkRedact(b *testing.B) {

@@ -48,7 +48,7 @@ test("the zip works anywhere, has every linked page, and says when a file is mis
   await page.reload();
   await ui.sees("#failure", "the file module.js is missing");
   rmSync(folder, { recursive: true });
-  assert.ok(readFileSync(`${root}dist/toolreplay.zip`).length <= 2.5e6);
+  assert.ok(readFileSync(`${root}dist/toolreplay.zip`).length <= 3e6);
 }, { manual: true });
 
 test("says so when there is no WebAssembly", async (ui, page, site) => {

@@ -37,6 +37,14 @@ func (m *builder) find(e *event.Event) *draft {
 	return b
 }
 
+// touch makes a block the one that an event with no address goes to.
+func (m *builder) touch(b *draft, by event.Kind) {
+	m.latest = b
+	if by == event.CallDelta {
+		m.latestCall = b
+	}
+}
+
 // findIndexed goes by the key where that names a block, unless the key is shared and the index tells which.
 func (m *builder) findIndexed(e *event.Event) *draft {
 	keyed, indexed := m.byKey[e.Key], m.byIndex[e.Index]

@@ -21,7 +21,7 @@ func (m *builder) callDelta(e *event.Event, text jsonscan.Value) *draft {
 		m.mergeID(b, e.ID)
 		m.mergeName(b, e)
 	}
-	m.latest, m.latestCall = b, b
+	m.touch(b, e.Kind)
 	m.addFragment(b, text)
 	return b
 }

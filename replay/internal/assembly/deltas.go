@@ -37,10 +37,10 @@ func (m *builder) addFragment(b *draft, text jsonscan.Value) {
 	case text.Set():
 		m.depart(InputAsObject, b, "", "")
 		b.appendJSON(m.now(), textOf(text))
+		b.Fragments++
 	default:
 		return
 	}
-	b.Fragments++
 	if m.stops+m.ends > 0 && len(b.Raw) > before && m.continuesOpenBlock(b) {
 		m.noteContent()
 	}

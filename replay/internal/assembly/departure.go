@@ -41,6 +41,7 @@ type Departure struct {
 
 // departures finds the Departure that a recurrence counts towards.
 type departures struct {
+	count   int    // recurrences included
 	kinds   uint32 // a bit for each kind that has occurred
 	byPlace map[departureKey]*Departure
 }
@@ -56,6 +57,7 @@ func (m *builder) depart(kind DepartureKind, in *draft, got, want string) {
 	if in != nil {
 		key.block = &in.Block
 	}
+	m.departures.count++
 	m.kinds |= 1 << kind
 	if known := m.findDeparture(key); known != nil {
 		known.Count++

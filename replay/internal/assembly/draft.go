@@ -21,6 +21,7 @@ func (d *draft) appendString(now int, text jsonscan.Value) {
 	var measure jsonscan.Measure
 	d.Raw, measure = text.AppendText(d.Raw)
 	d.Suspect = d.Suspect || measure.Suspect
+	d.Fragments++
 	d.notePiece(now, measure.Units)
 }
 

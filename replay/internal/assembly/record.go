@@ -23,15 +23,8 @@ type framing struct {
 
 // record numbers a frame as the message's next event, and notes how it was framed.
 func (m *builder) record(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
-	m.Records = append(withRoom(m.Records), Record{
-		Span: frame.Span, Line: frame.Line, Block: NoBlock, Name: frame.Name, Flags: frame.Flags,
-	})
-	if frame.Time != 0 || b.Time != 0 {
-		m.recordTime(frame.Time, payload.At(b.Time))
-	}
-	if b.Sequence != 0 {
-		m.followSequence(payload.At(b.Sequence))
-	}
+	m.addRecord(frame, NoBlock, event.Other)
+	m.measure(frame, b, payload)
 	if frame.Flags.Has(wire.Split) {
 		m.depart(FrameSplit, nil, "", "")
 	}
@@ -53,6 +46,22 @@ func (m *builder) record(frame *wire.Frame, b *event.Batch, payload jsonscan.Val
 	}
 	if b.Tools != 0 && !payload.At(b.Tools).Empty() {
 		m.Tools = append(m.Tools, slices.Clone(payload.At(b.Tools).Raw()))
+	}
+}
+
+func (m *builder) addRecord(frame *wire.Frame, block int32, kind event.Kind) {
+	m.Records = append(withRoom(m.Records), Record{
+		Span: frame.Span, Line: frame.Line, Block: block, Name: frame.Name, Flags: frame.Flags, Kind: kind,
+	})
+}
+
+// measure notes the newest event's time and sequence number.
+func (m *builder) measure(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
+	if frame.Time != 0 || b.Time != 0 {
+		m.recordTime(frame.Time, payload.At(b.Time))
+	}
+	if b.Sequence != 0 {
+		m.followSequence(payload.At(b.Sequence))
 	}
 }
 

@@ -41,9 +41,7 @@ func (r *Runner) run(checks []*Check, m *assembly.Message, n int) Diagnosis {
 		p.tools = r.toolsOf(m)
 		p.validations = r.validate(m, p.tools)
 	}
-	for _, c := range checks {
-		p.run(c)
-	}
+	p.run(checks)
 	standing := withoutSuperseded(p.findings)
 	diagnosis := Diagnosis{Intended: intendedOf(standing), Validity: validityOf(p.validations)}
 	diagnosis.Findings = fold(standing)
@@ -51,24 +49,26 @@ func (r *Runner) run(checks []*Check, m *assembly.Message, n int) Diagnosis {
 	return diagnosis
 }
 
-func (p *pass) run(c *Check) {
-	p.check = c
-	switch {
-	case c.onMessage != nil:
-		c.onMessage(p)
-	case c.onDeparture != nil:
-		for _, d := range p.Departures {
-			if d.Kind == c.departure {
-				c.onDeparture(p, d)
+func (p *pass) run(checks []*Check) {
+	for _, c := range checks {
+		p.check = c
+		switch {
+		case c.onMessage != nil:
+			c.onMessage(p)
+		case c.onDeparture != nil:
+			for _, d := range p.Departures {
+				if d.Kind == c.departure {
+					c.onDeparture(p, d)
+				}
 			}
-		}
-	case c.onInput != nil:
-		for _, call := range p.whole {
-			c.onInput(p, call)
-		}
-	case c.onFailure != nil:
-		for _, call := range p.failed {
-			c.onFailure(p, call)
+		case c.onInput != nil:
+			for _, call := range p.whole {
+				c.onInput(p, call)
+			}
+		case c.onFailure != nil:
+			for _, call := range p.failed {
+				c.onFailure(p, call)
+			}
 		}
 	}
 }

@@ -9,7 +9,7 @@ import "github.com/toolreplay/toolreplay/replay/internal/scan"
 var node = notation{
 	constants: map[string]string{"undefined": "null", "NaN": "null", "Infinity": "null"},
 	values: []form{
-		spelled("-Infinity", "null", offTheWire),
+		meansNull("-Infinity", offTheWire),
 		{firstBytes: "[", scope: anywhere, read: readPlaceholder},
 		{firstBytes: "0123456789", read: readDate},
 	},

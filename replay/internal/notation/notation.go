@@ -131,12 +131,12 @@ func init() {
 	}
 }
 
-// spelled is the form of a fixed text that stands for a JSON value.
-func spelled(text, json string, where scope) form {
+// meansNull is the form of a fixed text for which JSON has nothing better.
+func meansNull(text string, where scope) form {
 	return form{firstBytes: text[:1], scope: where, read: func(p *parser) outcome {
 		if !p.eat(text) {
 			return notThis
 		}
-		return p.write(json)
+		return p.write("null")
 	}}
 }

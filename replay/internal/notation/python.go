@@ -14,9 +14,9 @@ import (
 var python = notation{
 	constants: map[string]string{"None": "null", "True": "true", "False": "false", "NOT_GIVEN": "null"},
 	values: []form{
-		spelled("-inf", "null", offTheWire),
-		spelled("Unset()", "null", outsideJSON),
-		spelled("NotGiven()", "null", outsideJSON),
+		meansNull("-inf", offTheWire),
+		meansNull("Unset()", outsideJSON),
+		meansNull("NotGiven()", outsideJSON),
 		{firstBytes: "b", scope: offTheWire, read: readBytesLiteral},
 		{firstBytes: "(", read: readParentheses},
 		{firstBytes: "<", read: readAngled},

@@ -70,7 +70,9 @@ func (s *sink) Take(p *paste.Payload, id paste.Identity) {
 	} else if id.Kind == paste.Event && !s.isCommentaryPart(&s.batch) {
 		s.fastPath.learn(p, &s.batch)
 	}
-	s.add(&p.Frame, &s.batch, p.Value)
+	s.fastPath.disturb()
+	s.assembler.Add(&p.Frame, &s.batch, p.Value)
+	s.noteAdded(&p.Frame)
 	if p.Value.HoldsPinnedStandIn() {
 		s.assembler.NoteElision()
 	}
@@ -93,13 +95,17 @@ func (s *sink) translate(p *paste.Payload, id paste.Identity) *dialect.Dialect {
 	return d
 }
 
-// add is where the plain path and the fast path meet.
-func (s *sink) add(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
+func (s *sink) noteAdded(frame *wire.Frame) {
 	s.latest = frame.Span
-	s.assembler.Add(frame, b, payload)
-	if events := s.assembler.Events(); events >= s.nextProgress && s.progress != nil {
-		s.nextProgress = events + progressEvery
-		s.progress(events)
+	if s.assembler.Events() >= s.nextProgress {
+		s.reportProgress()
+	}
+}
+
+func (s *sink) reportProgress() {
+	s.nextProgress += progressEvery
+	if s.progress != nil {
+		s.progress(s.assembler.Events())
 	}
 }
 
@@ -108,6 +114,7 @@ func (s *sink) Lose(damage wire.Damage) {
 	if s.firstDamage == nil || s.firstDamage.Kind.IsElision() { // anything else says more than an ellipsis
 		s.firstDamage = &damage
 	}
+	s.fastPath.disturb()
 	s.assembler.Lose(damage)
 }
 
