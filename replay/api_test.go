@@ -31,6 +31,11 @@ func TestAReportSurvivesJSON(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", f.path, asJSON(t, got), asJSON(t, want))
 		}
 		for _, report := range []replay.Report{got, want} {
+			for _, r := range report.Requests {
+				for i := range r.Calls {
+					r.Calls[i].Input, r.Calls[i].Intended = nil, nil
+				}
+			}
 			for _, m := range report.Messages {
 				for i := range m.Calls { // encoding/json respaces these two
 					m.Calls[i].Input, m.Calls[i].Intended = nil, nil
@@ -69,7 +74,6 @@ func TestErrorsCarryCodes(t *testing.T) {
 		{`{"log":{"entries":[`, "", replay.Unreadable},
 		{"data: " + strings.Repeat(`{"a":`, 1001), "", replay.OverLimit},
 		{"{}", "{", replay.BadSchema},
-		{"SyntaxError: Unexpected end of JSON input", "", replay.ErrorMessage},
 	} {
 		if _, err := replay.Parse([]byte(c.text), replay.Options{Schema: []byte(c.schema)}); codeOf(err) != c.want {
 			t.Errorf("%.20q: %v has the code %q, want %q", c.text, err, codeOf(err), c.want)

@@ -61,6 +61,10 @@ func BenchmarkManyMessages(b *testing.B) {
 	benchmarkParse(b, text.String())
 }
 
+func BenchmarkSession(b *testing.B) {
+	benchmarkParse(b, construct.Talks[0].SessionHAR(construct.WorkSession(rand.New(rand.NewPCG(1, 2)), 250), 0, ""))
+}
+
 func BenchmarkRedact(b *testing.B) {
 	c, err := pipeline.Run([]byte(construct.SSE(long(construct.Claude, 100_000))), pipeline.Options{})
 	for err == nil && b.Loop() {

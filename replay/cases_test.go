@@ -122,10 +122,10 @@ func TestFixturesGiveTheirExpectedResults(t *testing.T) {
 			if err := json.Unmarshal([]byte(asJSON(t, public(c).Report())), &got); err != nil {
 				t.Fatal(err)
 			}
-			got["dialect"] = c.Messages[0].Rules.Name
+			got["dialect"] = c.View(0).Rules.Name
 			var calls []any
-			for _, m := range got["messages"].([]any) {
-				calls = append(calls, m.(map[string]any)["calls"].([]any)...)
+			for _, holder := range append(got["messages"].([]any), got["requests"].([]any)...) {
+				calls = append(calls, holder.(map[string]any)["calls"].([]any)...)
 			}
 			got["calls"] = calls
 			listed, _ := f.expected["findings"].([]any)

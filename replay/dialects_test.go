@@ -36,7 +36,7 @@ func TestEachDialectHasAWriterAFixtureAndItsPayloadsToItself(t *testing.T) {
 		}
 	}
 	for _, f := range fixtures(t, "*") {
-		if m := parse(t, f.capture).Messages[0]; len(m.Calls) > 0 {
+		if m := parse(t, f.capture).View(0); len(m.Calls) > 0 && m.IsStreamed() {
 			hasFixture[dialect.Recognise(jsonscan.Parse(m.Payload(m.Calls[0].Opened)), nil, dialect.Context{})] = true
 		}
 	}

@@ -38,20 +38,21 @@ func holdsUp(t *testing.T, data, schema []byte) {
 		if f.Message != nil {
 			m := c.Messages[*f.Message]
 			inside = inside && f.Event >= 1 && f.Event <= len(m.Records)
-			inside = inside && (f.Position == nil || f.Position.Character >= 1 && f.Position.Character <= m.Calls[*f.Call].Length() && f.Position.FragmentCharacter >= 1)
+			inside = inside && (f.Position == nil || f.Position.Character >= 1 && f.Position.Character <= m.Calls[*f.Call].Length() && (f.Position.FragmentCharacter >= 1 || f.Position.Fragment == 0))
 		}
 		if !inside {
 			t.Fatalf("out of bounds: %s\n%q", asJSON(t, f), data)
 		}
 	}
 	session := view.NewSession(public(c))
-	for i, m := range c.Messages[:min(len(c.Messages), 3)] {
+	for _, i := range c.Telling()[:min(len(c.Telling()), 4)] {
+		m := c.View(i)
 		if slices.ContainsFunc(m.Records, func(r assembly.Record) bool { return int(r.Line) > lines || r.Line < 0 }) {
 			t.Fatalf("%q has an event outside its %d lines", data, lines)
 		}
 		client.Outcomes(m.Message)
 		check.Passed(m.Message, m.Diagnosis)
-		if _, err := export.Fixture(c, i, len(m.Records), export.SSE); err != nil && !m.Rules.ArgumentsOnly {
+		if _, err := export.Fixture(c, i, len(m.Records), export.SSE); err != nil && m.IsStreamed() {
 			t.Fatal(err)
 		}
 		for _, n := range []int{0, len(m.Records) / 2, len(m.Records)} {
@@ -75,7 +76,7 @@ func TestACaptureCutAtAnyByteGivesAReportOrAMessage(t *testing.T) {
 		}
 		for n := 0; n <= len(text); n += stride {
 			holdsUp(t, text[:n], nil)
-			if c, err := pipeline.Run(text[:n], pipeline.Options{}); err == nil && c.Verdict() == check.Broken && !c.Messages[0].Rules.ArgumentsOnly {
+			if c, err := pipeline.Run(text[:n], pipeline.Options{}); err == nil && c.Verdict() == check.Broken && !c.View(0).Rules.ArgumentsOnly {
 				t.Errorf("%s cut at %d is called broken: %s\n%s", form.Name, n, c.Summary(), text[max(0, n-80):n])
 				break
 			}

@@ -54,7 +54,7 @@ func TestAProgramInAnotherModuleReadsAReportBack(t *testing.T) {
 }
 
 // stages are in the order in which data flows. None may import a later one.
-var stages = strings.Fields("store wire container notation paste event dialect assembly check capture pipeline")
+var stages = strings.Fields("store wire container notation paste event symptom history dialect assembly conversation check capture pipeline")
 
 func TestDataFlowsOneWay(t *testing.T) {
 	const prefix = "github.com/toolreplay/toolreplay/replay/internal/"

@@ -18,6 +18,7 @@ type Report struct {
 	Forms        []string  `json:"forms"`   // what the capture was read as, for people
 	SkippedLines int       `json:"skippedLines"`
 	Messages     []Message `json:"messages"`
+	Requests     []Request `json:"requests"`
 	Findings     []Finding `json:"findings"` // the worst first
 }
 
@@ -36,6 +37,7 @@ const (
 type Message struct {
 	Dialect    string  `json:"dialect"` // such as "anthropic" or "openai-chat"
 	Verdict    Verdict `json:"verdict"`
+	Streamed   bool    `json:"streamed"` // false for a whole response, which is one event
 	Events     int     `json:"events"`
 	Line       int     `json:"line,omitempty"` // of its first event; 0 in a binary capture
 	StopReason *string `json:"stopReason"`     // the provider's own word
@@ -43,6 +45,29 @@ type Message struct {
 	Path       string  `json:"path,omitempty"`   // of the request's URL, in a recording
 	Status     int     `json:"status,omitempty"` // of the HTTP response, in a recording
 	Calls      []Call  `json:"calls"`
+}
+
+// Request is a history: a request's body, a run of its items, or one branch of an agent's session file.
+type Request struct {
+	Dialect string `json:"dialect"`
+	Line    int    `json:"line"`
+	Status  int    `json:"status,omitempty"` // of its answer, where that is known
+	Message *int   `json:"message"`          // the index of its response
+
+	// Calls are those that no earlier message or request has listed.
+	Calls []HistoryCall `json:"calls"`
+}
+
+// HistoryCall is a tool call as a history has it.
+type HistoryCall struct {
+	ID       *string         `json:"id"`
+	Name     *string         `json:"name"`
+	Raw      Text            `json:"raw"`
+	Input    json.RawMessage `json:"input,omitempty"`    // as in a [Call]
+	Intended json.RawMessage `json:"intended,omitempty"` // as in a [Call]
+	Path     string          `json:"path"`               // such as messages[1].content[0]
+	Line     int             `json:"line"`
+	Answered bool            `json:"answered"` // it has a result, or is the server's to run
 }
 
 // Call is one tool call. Look at State before you use Input.
@@ -85,10 +110,13 @@ const (
 
 // Finding is one fault. Its texts are for people, and safe to print.
 type Finding struct {
-	Code     string    `json:"code"` // docs/findings.md lists them; a code never changes its meaning
-	Severity Severity  `json:"severity"`
-	Message  *int      `json:"message,omitempty"` // an index of Report.Messages
-	Call     *int      `json:"call,omitempty"`    // an index of that message's Calls
+	Code     string   `json:"code"` // docs/findings.md lists them; a code never changes its meaning
+	Severity Severity `json:"severity"`
+	Message  *int     `json:"message,omitempty"` // an index of Report.Messages
+	// an index of that message's Calls, or with no message, of the request's
+	Call     *int      `json:"call,omitempty"`
+	Request  *int      `json:"request,omitempty"` // an index of Report.Requests
+	Path     string    `json:"path,omitempty"`    // in that request
 	Event    int       `json:"event,omitempty"`
 	Line     int       `json:"line,omitempty"`
 	Count    int       `json:"count,omitempty"` // set if the fault recurs
@@ -97,6 +125,9 @@ type Finding struct {
 	Cause    string    `json:"cause,omitempty"`
 	Symptom  string    `json:"symptom,omitempty"` // the error that client code probably showed
 	Fix      string    `json:"fix"`
+
+	// Suspects are, for a pasted error, the codes of the faults that cause it.
+	Suspects []string `json:"suspects,omitempty"`
 }
 
 // Severity is how much a finding matters.
@@ -113,7 +144,7 @@ const (
 // Position is a character of a call's Raw text.
 type Position struct {
 	Character         int `json:"character"`
-	Fragment          int `json:"fragment"`
+	Fragment          int `json:"fragment"` // 0 where the input came whole
 	FragmentCharacter int `json:"fragmentCharacter"`
 }
 

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
@@ -21,10 +22,14 @@ func (c *Capture) Report() Report {
 		Forms:        append([]string{}, diagnosed.Store.Forms...),
 		SkippedLines: diagnosed.Store.SkippedLines,
 		Messages:     make([]Message, len(diagnosed.Messages)),
+		Requests:     make([]Request, len(diagnosed.Requests)),
 		Findings:     make([]Finding, len(diagnosed.Findings)),
 	}
 	for i, m := range diagnosed.Messages {
 		report.Messages[i] = reportMessage(m)
+	}
+	for i, r := range diagnosed.Requests {
+		report.Requests[i] = reportRequest(r)
 	}
 	for i, f := range diagnosed.Findings {
 		report.Findings[i] = reportFinding(f)
@@ -36,6 +41,7 @@ func reportMessage(m capture.Message) Message {
 	message := Message{
 		Dialect:    m.Rules.Name,
 		Verdict:    Verdict(m.Verdict()),
+		Streamed:   m.IsStreamed(),
 		Events:     len(m.Records),
 		Line:       m.Line(1),
 		StopReason: nilIfZero(m.StopReason.Word),
@@ -52,6 +58,27 @@ func reportMessage(m capture.Message) Message {
 		message.Calls[i].Schema = string(m.Validity[i])
 	}
 	return message
+}
+
+func reportRequest(r capture.Request) Request {
+	request := Request{
+		Dialect: r.Rules.Response.Name,
+		Line:    r.Line,
+		Status:  r.Status(),
+		Calls:   make([]HistoryCall, len(r.Listed)),
+	}
+	if r.Answers > 0 {
+		request.Message = new(r.FirstMessage)
+	}
+	for i, listed := range r.Listed {
+		call := reportCall(r.View.Calls[i])
+		request.Calls[i] = HistoryCall{
+			ID: call.ID, Name: call.Name, Raw: call.Raw, Input: call.Input,
+			Intended: bytes.Clone(wtf8.EscapeHalves(r.Intended[i])),
+			Path:     r.PathOf(listed.Place), Line: r.LineOf(listed.Place), Answered: listed.Answered,
+		}
+	}
+	return request
 }
 
 func reportCall(call *assembly.Block) Call {
@@ -77,13 +104,18 @@ func reportFinding(f *check.Finding) Finding {
 		Severity: Severity(f.Severity),
 		Message:  clone(f.Message),
 		Call:     clone(f.Call),
-		Event:    f.Event,
+		Request:  clone(f.Request),
+		Path:     f.Path,
 		Line:     f.Line,
 		Count:    f.Count,
 		Text:     f.Text,
 		Cause:    f.Cause,
 		Symptom:  f.Symptom,
 		Fix:      f.Fix,
+		Suspects: slices.Clone(f.Suspects),
+	}
+	if f.Message != nil {
+		finding.Event = f.Event
 	}
 	if p := f.Position; p != nil {
 		finding.Position = &Position{p.Character, p.Fragment, p.FragmentCharacter}

@@ -52,7 +52,7 @@ func TestRedactionKeepsTheDiagnosis(t *testing.T) {
 	for _, f := range slices.Concat(fixtures(t, "faults"), fixtures(t, "healthy"), fixtures(t, "basics"), fixtures(t, "providers")) {
 		keeps(f.path, parse(t, f.capture), redact.Values, redact.Everything, redact.Nothing)
 	}
-	for _, f := range slices.Concat(fixtures(t, "pastes"), fixtures(t, "reports")) {
+	for _, f := range slices.Concat(fixtures(t, "pastes"), fixtures(t, "reports"), fixtures(t, "conversations")) {
 		keeps(f.path, parse(t, f.capture), redact.Values, redact.Nothing)
 	}
 	faulty(3, func(name, code, _ string, frames []construct.Frame) {
@@ -122,15 +122,15 @@ func TestNoSecretSurvivesRedaction(t *testing.T) {
 		}[seed/len(construct.Dialects)%3]
 		for _, level := range []redact.Level{redact.Values, redact.Everything} {
 			result := redacted(t, parse(t, text), level)
-			markdown, err := result.Markdown(0)
+			markdown := result.Markdown(0)
 			shared := slices.Concat(result.Text, markdown, []byte(result.Warning))
 			for _, m := range result.Capture.Messages {
 				for _, b := range m.Blocks {
 					shared = append(shared, b.Raw...) // a secret may span fragments
 				}
 			}
-			if trace := secretTrace.Find(shared); err != nil || trace != nil || bytes.Contains(shared, []byte(construct.Secret)) || bytes.Contains(shared, []byte("2026")) {
-				t.Fatalf("seed %d: %v, %q in\n%s", seed, err, trace, shared)
+			if trace := secretTrace.Find(shared); trace != nil || bytes.Contains(shared, []byte(construct.Secret)) || bytes.Contains(shared, []byte("2026")) {
+				t.Fatalf("seed %d: %q in\n%s", seed, trace, shared)
 			}
 			if level == redact.Everything && regexp.MustCompile(`"tool"|key0|list`).Match(shared) {
 				t.Fatalf("seed %d: a name or key in\n%s", seed, shared)
@@ -175,10 +175,10 @@ func TestAFixtureReadsBackWithTheSameCalls(t *testing.T) {
 		for i, m := range c.Messages {
 			for _, format := range []export.Format{export.SSE, export.JSONLines} {
 				text, err := export.Fixture(c, i, len(m.Records), format)
-				if m.Rules.ArgumentsOnly != (err != nil) {
+				if (m.Rules.ArgumentsOnly || m.Rules.Whole && format == export.SSE) != (err != nil) {
 					t.Fatal(f.path, err)
 				}
-				if m.Rules.ArgumentsOnly || m.Mixed {
+				if err != nil || m.Mixed {
 					continue
 				}
 				want, got := public(c).Report().Messages[i].Calls, public(parse(t, text)).Report().Messages[0].Calls
@@ -209,9 +209,9 @@ func TestCaptureTextStaysTextInMarkdown(t *testing.T) {
 	hostile := construct.Escape("``` ` <img src=x> [a](b) @someone \x1b[2J \u202e\n```\n# heading")
 	frames := construct.Claude.Frames(construct.Script{Text: []string{hostile}, Calls: []construct.Call{{ID: hostile, Name: hostile, Fragments: []string{`{\"` + hostile, hostile}}}})
 	frames = append(frames[:len(frames)-2], construct.Frame{Payload: `{"type":"error","error":{"type":"` + hostile + `","message":"` + hostile + `"}}`})
-	markdown, err := redacted(t, parse(t, construct.SSE(frames)), redact.Nothing).Markdown(0)
+	markdown := redacted(t, parse(t, construct.SSE(frames)), redact.Nothing).Markdown(0)
 	outside := codeInMarkdown.ReplaceAll(markdown, nil)
-	if err != nil || !bytes.Contains(markdown, []byte("<img")) || bytes.ContainsAny(outside, "<[@`") || bytes.ContainsAny(markdown, "\x1b\u202e") || bytes.Count(markdown, []byte("\n```")) != 2 {
-		t.Errorf("%v\n%s", err, markdown)
+	if !bytes.Contains(markdown, []byte("<img")) || bytes.ContainsAny(outside, "<[@`") || bytes.ContainsAny(markdown, "\x1b\u202e") || bytes.Count(markdown, []byte("\n```")) != 2 {
+		t.Errorf("%s", markdown)
 	}
 }

@@ -44,7 +44,7 @@ class EngineClient {
       const waiter = this.#waiting.get(data.id);
       this.#waiting.delete(data.id);
       this.#watch();
-      if ("error" in data) waiter?.reject(Object.assign(new Error(data.error), { codes: data.codes }));
+      if ("error" in data) waiter?.reject(new Error(data.error));
       else waiter?.resolve(data.value);
     };
     return worker;

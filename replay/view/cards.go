@@ -16,8 +16,9 @@ import (
 // Cards is the blocks in view.
 type Cards struct {
 	Blocks         []Card
-	Current        int  // the block that the event, or its finding, concerns
-	Earlier, Later Link // to the blocks out of view
+	Nothing        string // what to say where there are none
+	Current        int    // the block that the event, or its finding, concerns
+	Earlier, Later Link   // to the blocks out of view
 }
 
 // Link leads to an event, and perhaps to a place in a block.
@@ -64,6 +65,10 @@ func (s *Session) cards(q Query, blocks []*assembly.Block) (cards Cards) {
 		cards.Blocks = append(cards.Blocks, s.card(b, q))
 	}
 	if len(blocks) == 0 {
+		cards.Nothing = "This message holds no call and no text."
+		if s.IsHistory {
+			cards.Nothing = "No call is new here."
+		}
 		return cards
 	}
 	link := func(count int, what string, b *assembly.Block) Link {

@@ -24,7 +24,7 @@ type Overview struct {
 	Unlisted   int // findings beyond those listed
 	Passed     []string
 	Healthy    bool
-	Cleared    bool // not even a note could be the fault
+	Cleared    string // set where not even a note could be the fault
 	Checked    []Checked
 	Timing     []Timing
 	Skipped    []Line
@@ -48,6 +48,7 @@ type Finding struct {
 	Tells             bool
 	ListsSkips        bool // the lines passed over belong under it
 	Advice            []check.Fact
+	Suspects          []string
 	Event             int
 	Focus             Focus
 }
@@ -82,17 +83,19 @@ const (
 func (s *Session) overview(q Query) *Overview {
 	c := s.capture
 	o := &Overview{
-		Verdict: c.Verdict(), Messages: len(c.Messages), Choices: s.choices(),
-		Recognised: strings.Join(append(slices.Clone(c.Store.Forms), s.Label()), " · "),
+		Verdict: c.Verdict(), Messages: len(c.Telling()), Choices: s.choices(),
+		Recognised: strings.Join(append(slices.Clone(c.Store.Forms), c.Label(s.index)), " · "),
 		Passed:     check.Passed(s.Message.Message, s.Diagnosis), Healthy: s.Verdict() == check.OK, Timing: s.timing(),
 	}
 	o.Title, o.Sentence = c.SummaryParts()
-	o.Cleared = !slices.ContainsFunc(s.Findings, (*check.Finding).Tells)
+	if !slices.ContainsFunc(s.Findings, (*check.Finding).Tells) {
+		o.Cleared = s.clearance()
+	}
 	o.Checked = s.checked()
 	if n := len(c.Unread); n > 0 {
 		o.Recognised += " · " + phrase.Count(n, "other exchange") + " passed over"
 	}
-	findings := slices.Concat(s.Findings, check.OfCapture(&c.Store.Notes, c.Unread))
+	findings := slices.Concat(s.Findings, c.OfReading)
 	o.Unlisted = max(0, len(findings)-maxFindings)
 	for _, f := range findings[:len(findings)-o.Unlisted] {
 		o.Findings = append(o.Findings, s.finding(f))
@@ -119,9 +122,19 @@ func (s *Session) overview(q Query) *Overview {
 	return o
 }
 
+func (s *Session) clearance() string {
+	switch {
+	case s.IsHistory:
+		return "No fault in this history."
+	case s.capture.IsCleared():
+		return "No fault in this message. " + capture.AfterCapture
+	}
+	return "No fault in this message."
+}
+
 func (s *Session) finding(f *check.Finding) Finding {
 	shown := Finding{
-		Code: f.Code, Severity: f.Severity, Text: f.Text, Advice: f.Advice(), Tells: f.Tells(),
+		Code: f.Code, Severity: f.Severity, Text: f.Text, Advice: f.Advice(), Suspects: f.Suspects, Tells: f.Tells(),
 		Place: f.Place(), Event: f.Event, ListsSkips: f.Code == check.SkippedText.Code,
 	}
 	if f.Position != nil {
@@ -150,18 +163,21 @@ func (s *Session) checked() (list []Checked) {
 	return list
 }
 
-// choices lists the messages around the current one, and the first faulty ones beyond.
+// choices lists the views around the current one, and the first faulty ones beyond.
 func (s *Session) choices() (choices []Choice) {
-	messages, faulty := s.capture.Messages, 0
-	for i, m := range messages {
-		near := i == 0 || i == len(messages)-1 || i > s.index-maxChoices/2 && i < s.index+maxChoices/2
+	views, faulty := s.capture.Telling(), 0
+	current := slices.Index(views, s.index)
+	for i, index := range views {
+		m := s.capture.View(index)
+		near := i == 0 || i == len(views)-1 || i > current-maxChoices/2 && i < current+maxChoices/2
 		if !near && m.Verdict() != check.OK {
 			faulty++
 			near = faulty <= maxChoices/2
 		}
 		if near {
-			label := fmt.Sprintf("%d of %d · %s · %s%s", i+1, len(messages), m.Verdict(), callNames(m), m.Label())
-			choices = append(choices, Choice{i, label})
+			heading := strings.TrimPrefix(s.capture.Heading(index), "Message ")
+			label := fmt.Sprintf("%s · %s · %s%s", heading, m.Verdict(), callNames(m), s.capture.Label(index))
+			choices = append(choices, Choice{index, label})
 		}
 	}
 	return choices

@@ -13,7 +13,7 @@ import (
 
 // Query is everything that the user has chosen. The same query always gives the same view.
 type Query struct {
-	Message   int
+	Message   int // a view of the capture: a message, or after those a request
 	Event     int
 	From      int  // the event shown before, so that what was reached since can be announced
 	Move      Move // a jump that only the engine can resolve
@@ -83,7 +83,7 @@ func (s *Session) View(q Query) View {
 	if q.Move.Kind == OpenCapture {
 		q.Message = s.capture.FirstFaulty()
 	}
-	s.choose(max(0, min(q.Message, len(s.capture.Messages)-1)))
+	s.choose(max(0, min(q.Message, s.capture.Views()-1)))
 	q.Event = max(0, min(s.resolve(q), len(s.Records)))
 	view := View{Message: s.index, Event: q.Event, Events: len(s.Records)}
 	if q.Overview {
@@ -104,7 +104,7 @@ func (s *Session) choose(index int) {
 	if index == s.index {
 		return
 	}
-	s.index, s.Message = index, s.capture.Messages[index]
+	s.index, s.Message = index, s.capture.ViewWithSequels(index)
 	s.cache = cache{
 		checkpoints: map[*assembly.Block][]checkpoint{},
 		fields:      map[*assembly.Block]*fieldList{},

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
@@ -14,9 +13,6 @@ import (
 
 // Fact is one labelled paragraph of an explanation.
 type Fact = check.Fact
-
-// AfterCapture is what a healthy stream implies.
-const AfterCapture = capture.AfterCapture
 
 // Explain gives the reference entry of a finding code.
 func Explain(code string) []Fact { return check.ByCode(code).Explain() }

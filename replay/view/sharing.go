@@ -48,14 +48,13 @@ func (s *Session) Sharing(level MaskLevel, message int) (Sharing, error) {
 	if err != nil {
 		return Sharing{}, err
 	}
-	markdown, err := result.Markdown(min(message, len(result.Capture.Messages)-1))
 	head := result.Text[:wtf8.Floor(result.Text, shownBytes)]
 	return Sharing{
 		Capture:  readable(head),
 		Hidden:   len(result.Text) - len(head),
-		Markdown: string(markdown),
+		Markdown: string(result.Markdown(message)),
 		Warning:  result.Warning,
-	}, err
+	}, nil
 }
 
 // Link returns the fragment of a link to an event.

@@ -36,6 +36,8 @@ func (s *Session) stateWords(b *assembly.Block, q Query) words {
 		return words{state, "complete", "complete"}
 	case s.Mixed:
 		return words{state, "mixed", "mixed with another request"}
+	case b.Holed && !s.IsStreamed():
+		return words{state, "not shown", "its input was left out of the capture"}
 	case b.Holed:
 		return words{state, "invalid", "some of its events are missing"}
 	case b.Parse == jsonscan.Complete:

@@ -56,6 +56,7 @@ async function engine(name, dialect, wanted, rounds) {
     ourString: () => () => diagnose(text),
     floor: () => () => rivals.floor(dialect, bytes),
     floorString: () => () => rivals.floor(dialect, text),
+    sessionFloor: () => () => rivals.sessionFloor(dialect, bytes),
     sdk: () => () => rivals.sdks[dialect](bytes),
   };
   const times = await race(Object.fromEntries(wanted.map((key) => [key, contenders[key]])), rounds);

@@ -52,4 +52,15 @@ function floor(dialect, input) {
   return joined;
 }
 
-Object.assign(globalThis, { rivals: { sdks, floor } });
+/**
+ * The floor for a HAR file: parse it and each request, and join each response.
+ * @param {string} dialect @param {Uint8Array} bytes
+ */
+function sessionFloor(dialect, bytes) {
+  for (const { request, response } of JSON.parse(new TextDecoder().decode(bytes)).log.entries) {
+    JSON.parse(request.postData.text);
+    if (response.content.mimeType === "text/event-stream") floor(dialect, response.content.text);
+  }
+}
+
+Object.assign(globalThis, { rivals: { sdks, floor, sessionFloor } });

@@ -71,6 +71,15 @@ const sections = {
       }
     }
   },
+  async sessions(measure) {
+    table("A HAR of an agent's session", "dialect", "79 turns, MB", "ms", "250 turns, MB", "ms", "growth per byte", "floor, ms", "against floor");
+    for (const dialect of mainDialects) {
+      const small = await measure("engine", `session.${dialect}.small`, dialect, ["ours"], 5);
+      const t = await measure("engine", `session.${dialect}.large`, dialect, ["ours", "sessionFloor"], 5);
+      if (!t.summary.startsWith("OK")) throw new Error(t.summary);
+      row(dialect, mb(small.size), ms(small.ours), mb(t.size), ms(t.ours), growth(small, t, "ours"), ms(t.sessionFloor), ratio(t.sessionFloor, t.ours));
+    }
+  },
   async forms(measure) {
     table("Containers and pastes of one Claude stream", "form", "MB", "5,000 events, ms", "50,000 events, ms", "growth per byte", "cost per byte, against SSE");
     const plain = await measure("engine", "form.sse.large", "", ["ours"], 7);

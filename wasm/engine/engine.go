@@ -58,13 +58,7 @@ func exported(function func([]js.Value) (any, error)) js.Func {
 		if err == nil {
 			return map[string]any{"value": value}
 		}
-		var codes []any
-		if refused, ok := errors.AsType[*replay.Error](err); ok {
-			for _, code := range refused.Suspects {
-				codes = append(codes, code)
-			}
-		}
-		return map[string]any{"error": err.Error(), "codes": codes}
+		return map[string]any{"error": err.Error()}
 	})
 }
 

@@ -75,7 +75,6 @@ func (t *timer) stop() { js.Global().Call("clearTimeout", t.id) }
 type problem struct {
 	text          string
 	stoppedByUser bool
-	codes         []string // the findings that produce a pasted error message
 }
 
 func await(promise js.Value, then func(value js.Value, failure *problem)) {
@@ -92,9 +91,6 @@ func await(promise js.Value, then func(value js.Value, failure *problem)) {
 	rejected = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		failure := &problem{text: args[0].Get("message").String()}
 		failure.stoppedByUser = args[0].Get("stoppedByUser").Truthy()
-		for i, codes := 0, args[0].Get("codes"); codes.Truthy() && i < codes.Length(); i++ {
-			failure.codes = append(failure.codes, codes.Index(i).String())
-		}
 		settle(js.Undefined(), failure)
 		return nil
 	})

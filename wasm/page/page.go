@@ -165,7 +165,7 @@ func (p *Page) fail(failure *problem) {
 	if failure.stoppedByUser {
 		p.roots["verdict"].Draw(pane.Stopped()...)
 	} else {
-		p.roots["verdict"].Draw(pane.Problem(failure.text, failure.codes)...)
+		p.roots["verdict"].Draw(pane.Problem(failure.text)...)
 	}
 	announce(pane.Sentence(failure.text))
 }

@@ -23,7 +23,7 @@ func Calls(v view.View, isOpen func(key string) bool) []node {
 				when(len(c.Text.Runs) > 0, rawText(c, v.Event)))
 		})),
 		el("div.more", link(cards.Later)),
-		when(len(cards.Blocks) == 0, el("p.quiet", "This message holds no call and no text.")),
+		when(len(cards.Blocks) == 0, el("p.quiet", v.Cards.Nothing)),
 	}
 }
 

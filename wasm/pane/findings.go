@@ -14,7 +14,7 @@ func Findings(o *view.Overview, isOpen func(key string) bool) []node {
 		findings[i] = finding(f, i == 0, o, isOpen)
 	}
 	return []node{
-		when(o.Cleared, el("p.clean", icon("ok"), "No fault in this message. "+view.AfterCapture)),
+		when(o.Cleared != "", el("p.clean", icon("ok"), o.Cleared)),
 		el("div", findings),
 		when(o.Unlisted > 0, el("p.quiet", view.Count(o.Unlisted, "more finding")+" in the JSON report.")),
 		when(o.HasClients, disclosure(".section", view.ClientsKey, "What would my client get?", !o.ClientsDue,
@@ -42,7 +42,9 @@ func finding(f view.Finding, leads bool, o *view.Overview, isOpen func(string) b
 		el("header", icon(string(f.Severity)), el("h3", f.Code), el("span.severity", string(f.Severity))),
 		el("p", rich(f.Text)),
 		el("p.place", place),
-		advice, about,
+		advice,
+		tree.Map(f.Suspects, func(code string) node { return explanation(code, "About "+code) }),
+		about,
 		when(f.ListsSkips, disclosure(".about", view.SkippedKey, "The lines passed over", isOpen(view.SkippedKey),
 			skipped(o)...)),
 	)

@@ -21,19 +21,14 @@ func Messages(o *view.Overview) []node {
 	return tree.Map(o.Choices, func(c view.Choice) node { return el("option", attr("value", c.Index), c.Label) })
 }
 
-// Problem says why there is no report. A pasted error message gets the faults that produce it.
-func Problem(text string, codes []string) []node {
-	if len(codes) > 0 {
-		text = "This is an error message, not the stream that caused it. Any of the faults below produces it; " +
-			"the stream tells which."
-	}
+// Problem says why there is no report.
+func Problem(text string) []node {
 	return []node{el("div.answer", attr("data-tone", "problem"),
 		icon("problem"),
 		el("div",
 			el("p.sentence", rich(Sentence(text))),
 			el("p.recognised", el("a", attr("href", "docs/capturing.html"), attr("target", "_blank"),
 				"How to save a stream from your SDK, curl or the browser")),
-			el("div.suspects", tree.Map(codes, func(code string) node { return explanation(code, code) })),
 		),
 	)}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 var explainVerb = &verb{
@@ -33,14 +34,18 @@ func explain(c console, words []string) (status, error) {
 		}
 		return sound, nil
 	}
-	suspects := check.Producing(query)
-	if suspects == nil {
-		return noReport, errors.New("no finding has that code or produces that error; " +
-			"toolreplay explain lists them all")
+	wording := symptom.Find(query)
+	if wording == nil {
+		return noReport, errors.New("that is no finding's code and no error that toolreplay knows; " +
+			"toolreplay explain lists the findings")
 	}
-	fmt.Fprint(c.out, "These faults produce that error. Capture the stream to learn which you have "+
-		"(docs/capturing.md).\n\n")
-	listChecks(c.out, suspects)
+	fmt.Fprintf(c.out, "That error says that %s.\n%s\n", wording.Means, wording.Next)
+	if wording.Codes != "" {
+		fmt.Fprint(c.out, "\nThese faults cause it, the likeliest first:\n")
+	}
+	for _, code := range wording.Suspects() {
+		listChecks(c.out, []*check.Check{check.ByCode(code)})
+	}
 	return sound, nil
 }
 

@@ -62,9 +62,8 @@ func (e *exporter) run(c console, operands []string) (status, error) {
 	if err != nil {
 		return noReport, err
 	}
-	if count := len(diagnosed.Messages); !isSet(e.flags, "message") && count > 1 {
-		e.message = diagnosed.FirstFaulty()
-		c.warn(fmt.Sprintf("the capture has messages 0 to %d; this is --message %d", count-1, e.message))
+	if err := e.chooseMessage(c, diagnosed); err != nil {
+		return noReport, err
 	}
 	text, err := e.write(c, diagnosed)
 	if err != nil {
@@ -73,20 +72,33 @@ func (e *exporter) run(c console, operands []string) (status, error) {
 	return sound, c.print(text)
 }
 
-func (e *exporter) write(c console, diagnosed *capture.Capture) ([]byte, error) {
-	m, err := diagnosed.Message(e.message)
-	if err != nil {
-		return nil, err
+// chooseMessage takes the one to look at first. A bug report may be about a request instead.
+func (e *exporter) chooseMessage(c console, diagnosed *capture.Capture) error {
+	if isSet(e.flags, "message") {
+		_, err := diagnosed.Message(e.message)
+		return err
 	}
+	count := len(diagnosed.Messages)
+	e.message = diagnosed.FirstFaulty()
+	if e.message >= count && count > 0 && e.format != markdown {
+		e.message = count - 1
+	}
+	if count > 1 && e.message < count {
+		c.warn(fmt.Sprintf("the capture has messages 0 to %d; this is --message %d", count-1, e.message))
+	}
+	return nil
+}
+
+func (e *exporter) write(c console, diagnosed *capture.Capture) ([]byte, error) {
 	if e.format == markdown {
 		shared, err := redactAndWarn(c, diagnosed, e.level())
 		if err != nil {
 			return nil, err
 		}
-		return shared.Markdown(e.message)
+		return shared.Markdown(e.message), nil
 	}
 	if !isSet(e.flags, "until") {
-		e.until = len(m.Records)
+		e.until = len(diagnosed.View(e.message).Records)
 	}
 	return export.Fixture(diagnosed, e.message, e.until, export.Format(e.format))
 }

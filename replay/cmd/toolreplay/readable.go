@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
@@ -17,38 +16,41 @@ const shownInput = 200
 
 func (r *reporter) printReadable(out io.Writer, c *capture.Capture) {
 	fmt.Fprintf(out, "%s\nRead as: %s\n", c.Summary(), strings.Join(c.Store.Forms, ", "))
-	for i, m := range c.Messages {
-		fmt.Fprintf(out, "\nMessage %d of %d: %s\n", i+1, len(c.Messages), m.Label())
-		for _, call := range m.Calls {
-			printCall(out, m, call)
-		}
-		if r.events {
-			printEvents(out, m)
-		}
-		for _, f := range m.Findings {
-			printFinding(out, f)
-		}
-		if m.Verdict() == check.OK && len(c.Messages) == 1 {
-			passed := check.Passed(m.Message, m.Diagnosis)
-			fmt.Fprintf(out, "\n  Passed:\n    %s\n", strings.Join(passed, "\n    "))
-		}
-		if r.clients {
-			printOutcomes(out, client.Outcomes(m.Message))
-		}
+	for _, i := range c.Telling() {
+		r.printView(out, c, i)
 	}
-	for _, f := range c.Findings {
-		if f.Message == nil {
-			printFinding(out, f)
-		}
+	for _, f := range c.OfReading {
+		printFinding(out, f)
 	}
-	if !slices.ContainsFunc(c.Findings, (*check.Finding).Tells) {
+	if c.IsCleared() {
 		fmt.Fprintf(out, "\n%s\n", capture.AfterCapture)
+	}
+}
+
+func (r *reporter) printView(out io.Writer, c *capture.Capture, index int) {
+	m := c.View(index)
+	fmt.Fprintf(out, "\n%s: %s\n", c.Heading(index), c.Label(index))
+	for _, call := range m.Calls {
+		printCall(out, m, call)
+	}
+	if r.events {
+		printEvents(out, m)
+	}
+	for _, f := range m.Findings {
+		printFinding(out, f)
+	}
+	if passed := check.Passed(m.Message, m.Diagnosis); c.Verdict() == check.OK && len(c.Messages) == 1 &&
+		passed != nil {
+		fmt.Fprintf(out, "\n  Passed:\n    %s\n", strings.Join(passed, "\n    "))
+	}
+	if r.clients {
+		printOutcomes(out, client.Outcomes(m.Message))
 	}
 }
 
 func printCall(out io.Writer, m capture.Message, call *assembly.Block) {
 	fmt.Fprintf(out, "  %s: %s, %s", capture.Title(call), call.State, capture.Size(call))
-	if call.FirstComplete > 0 {
+	if call.FirstComplete > 0 && m.IsStreamed() {
 		fmt.Fprintf(out, ", first parsed at event %d", call.FirstComplete)
 	}
 	standing := strings.Join(m.Standing(call, len(m.Records)).Words(), ", ")

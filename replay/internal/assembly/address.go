@@ -115,6 +115,7 @@ func (m *builder) open(e *event.Event) *draft {
 	m.noteContent()
 	b := &draft{Block: Block{
 		Kind: e.Block, Address: e.Address, Number: len(m.Blocks), Opened: m.now(), Implicit: e.Implicit,
+		BuiltIn: e.BuiltIn,
 	}}
 	if e.Kind != event.PathValue { // whose word is a path
 		b.Type = e.Word

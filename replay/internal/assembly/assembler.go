@@ -1,6 +1,8 @@
 package assembly
 
 import (
+	"slices"
+
 	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -47,6 +49,38 @@ func (a *Assembler) Begin(exchange *container.Exchange) {
 // Add applies one frame. The batch's places are in payload.
 func (a *Assembler) Add(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
 	r := a.router.route(frame, b, a.store)
+	a.addTo(r, frame, b, payload)
+	a.latest = r
+}
+
+// AddWhole adds a response that was not streamed. It leaves the streams around it as they were.
+func (a *Assembler) AddWhole(frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
+	damage := a.damage
+	a.damage = nil
+	r := a.router.openWhole(frame, b)
+	a.addTo(r, frame, b, payload)
+	if payload.HoldsPinnedStandIn() {
+		for _, m := range r.choices {
+			m.noteElision()
+		}
+	}
+	a.damage = damage
+}
+
+// Restates reports a whole response that is only a stream of this body again, as an SDK joined it.
+func (a *Assembler) Restates(frame *wire.Frame, b *event.Batch) bool {
+	if a.latest == nil || frame.Request != "" && frame.Request != a.latest.request {
+		return false
+	}
+	streamed := a.latest.first()
+	hasItsCall := slices.ContainsFunc(b.Events, func(e event.Event) bool { return streamed.byID[e.ID.Text] != nil })
+	return b.Response == "" || streamed.ID == "" || a.router.ids[b.Response] != nil || hasItsCall
+}
+
+// Messages counts the messages so far.
+func (a *Assembler) Messages() int { return len(a.builders) }
+
+func (a *Assembler) addTo(r *response, frame *wire.Frame, b *event.Batch, payload jsonscan.Value) {
 	if len(b.Events) == 0 {
 		for _, m := range a.allChoices(r) {
 			a.enter(m, frame, b, payload)
@@ -69,7 +103,6 @@ func (a *Assembler) Add(frame *wire.Frame, b *event.Batch, payload jsonscan.Valu
 			m.apply(e, payload.At(e.Value))
 		}
 	}
-	a.latest = r
 }
 
 // enter makes the current frame an event of a message.
@@ -119,4 +152,12 @@ func (a *Assembler) Finish() []*Message {
 		messages[i] = m.finish()
 	}
 	return messages
+}
+
+// NoteRequest is told of a request among the frames. Where whole responses
+// look like chunks and may have no id, only that keeps two of them apart.
+func (a *Assembler) NoteRequest() {
+	if r := a.latest; r != nil && r.rules.AsWhole != nil && r.isOver() {
+		a.router.lane.current = nil
+	}
 }

@@ -22,12 +22,16 @@ type Block struct {
 	SecondName string // a name that came when the input was already whole
 	Raw        []byte // WTF-8: the fragments, joined and never altered
 	Pieces     []Piece
-	Fragments  int  // how many of the pieces were sent as fragments
-	Suspect    bool // Raw may hold U+FFFD or surrogate halves, written out or escaped
+	Fragments  int    // how many of the pieces were sent as fragments
+	Suspect    bool   // Raw may hold U+FFFD or surrogate halves, written out or escaped
+	Signature  string // see event.Event
 	Origin     Origin
 	Snapshots  []Whole // distinct final snapshots
 
 	Opened, Closed int  // events; Closed is 0 if it never was
+	TypeBlanked    int  // the first event that sent "" as its type, or 0
+	Typed          bool // some event said its type
+	BuiltIn        bool // see event.Event
 	Orphan         bool // it was never started
 	Implicit       bool // it needs no start or stop
 	Withdrawn      bool // it was stopped as incomplete

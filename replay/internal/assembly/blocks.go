@@ -95,7 +95,12 @@ func (m *builder) takeStartInput(b *draft, input jsonscan.Value) {
 	case !input.Set():
 	case m.Rules.ValueInput && b.Kind.IsCall():
 		b.startInput = Whole{m.now(), input.Compact(nil)}
-	case input.Empty(): // a placeholder
+	case m.Rules.Whole && b.Kind.IsCall() && input.Kind() != jsonscan.String:
+		if !b.BuiltIn {
+			m.depart(InputAsObject, b, "", "")
+		}
+		b.startInput = Whole{m.now(), input.Compact(nil)}
+	case input.Empty(), b.BuiltIn: // a placeholder
 	case input.Kind() == jsonscan.String && !b.Kind.IsCall():
 		b.appendString(m.now(), input)
 	default:

@@ -1,6 +1,8 @@
 package assembly
 
 import (
+	"cmp"
+
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
@@ -24,7 +26,7 @@ func (m *builder) now() int { return len(m.Records) }
 // isOver reports that a new message would be no surprise.
 func (m *builder) isOver() bool {
 	stopSuffices := m.Rules.EndOptional || m.Rules.End == ""
-	return m.End.Came() || m.Failure.Came() || m.Cancel.Came() || stopSuffices && m.StopReason.Came()
+	return m.Rules.Whole || m.End.Came() || m.Failure.Came() || m.Cancel.Came() || stopSuffices && m.StopReason.Came()
 }
 
 // apply advances the message by one neutral event of its newest record. Value is what the event carries.
@@ -58,6 +60,7 @@ func (m *builder) apply(e *event.Event, value jsonscan.Value) {
 	}
 	if block != nil {
 		record.Block = int32(block.Number)
+		block.Signature = cmp.Or(e.Signature, block.Signature)
 	}
 }
 

@@ -21,6 +21,10 @@ func (m *builder) callDelta(e *event.Event, text jsonscan.Value) *draft {
 		m.mergeID(b, e.ID)
 		m.mergeName(b, e)
 	}
+	b.Typed = b.Typed || e.Type.Text != ""
+	if e.Type.Blank && b.TypeBlanked == 0 {
+		b.TypeBlanked = m.now()
+	}
 	m.touch(b, e.Kind)
 	m.addFragment(b, text)
 	return b

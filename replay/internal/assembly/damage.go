@@ -31,7 +31,8 @@ func (a *Assembler) placeDamage(next *builder) {
 
 func (a *Assembler) ownerOf(damage wire.Damage, next *builder) *builder {
 	if damage.Request != "" && damage.Request != next.Request {
-		if own := a.router.lanes[laneKey{request: damage.Request, rules: next.Rules}]; own != nil {
+		if own := a.router.lanes[laneKey{request: damage.Request, rules: next.Rules}]; own != nil &&
+			own.current != nil {
 			return own.current.first()
 		}
 		return next

@@ -12,7 +12,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
-// Message is one streamed response, or one choice of it. Events count from 1.
+// Message is one response, or one choice of it. Events count from 1.
 type Message struct {
 	Rules    *event.Rules
 	Store    *store.Store        // holds the text that the spans point into
@@ -36,6 +36,7 @@ type Message struct {
 	Departures []*Departure
 	Holes      []Hole
 
+	IsHistory   bool // it is no response: its events are the items of a request
 	InnerParts  bool // it is made of the inner parts of events, such as their deltas
 	MidCall     bool // it begins inside a call, in a dialect with no start event
 	Restarted   bool // a new message began before it ended
@@ -86,6 +87,9 @@ func (m *Message) Time(n int) float64 {
 
 // StartMissing reports that the capture begins after the message did.
 func (m *Message) StartMissing() bool { return m.MidCall || m.Rules.Start != "" && !m.Start.Came() }
+
+// IsStreamed is false for a whole response, a history, and bare argument text.
+func (m *Message) IsStreamed() bool { return !m.Rules.Whole && !m.Rules.ArgumentsOnly }
 
 // Interrupted reports a cause that explains a missing stop or end.
 func (m *Message) Interrupted() bool { return m.Failure.Came() || m.Cancel.Came() || m.Restarted }

@@ -189,3 +189,10 @@ func (t *router) open(l *lane, frame *wire.Frame, b *event.Batch) *response {
 	t.responses = append(t.responses, r)
 	return r
 }
+
+func (t *router) openWhole(frame *wire.Frame, b *event.Batch) *response {
+	r := &response{number: len(t.responses), rules: b.Rules, request: frame.Request, id: b.Response}
+	t.frames++
+	t.responses = append(t.responses, r)
+	return r
+}

@@ -5,10 +5,14 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
 // finish settles every call, and returns the message.
 func (m *builder) finish() *Message {
+	if m.isLoneWholeChunk() {
+		m.Rules, m.Records[0].Kind = m.Rules.AsWhole, event.Whole
+	}
 	for _, b := range m.drafts {
 		if b.Kind.IsCall() {
 			m.settle(b)
@@ -16,6 +20,12 @@ func (m *builder) finish() *Message {
 	}
 	m.drafts, m.addresses, m.departures = nil, addresses{}, departures{}
 	return &m.Message
+}
+
+// isLoneWholeChunk reports one pasted object that has a stop reason and no framing.
+func (m *builder) isLoneWholeChunk() bool {
+	isLone := len(m.Records) == 1 && len(m.Holes) == 0 && !m.Records[0].Flags.Has(wire.SSE)
+	return m.Rules.AsWhole != nil && isLone && m.Exchange == nil && m.isOver()
 }
 
 func (m *builder) settle(b *draft) {
@@ -39,9 +49,11 @@ func (m *builder) chooseText(b *draft) {
 	atStart := b.startInput.Text
 	switch {
 	case len(b.Raw) > 0:
+	case b.BuiltIn && len(b.Snapshots) > 0:
+		b.adopt(b.Snapshots[0], FromValue)
 	case len(b.Snapshots) > 0 && (atStart == nil || !jsonscan.SameValue(atStart, b.Snapshots[0].Text)):
 		b.adopt(b.Snapshots[0], FromSnapshot)
-	case atStart != nil && m.Rules.ValueInput:
+	case atStart != nil && (m.Rules.ValueInput || m.Rules.Whole):
 		b.adopt(b.startInput, FromValue)
 	case atStart != nil:
 		b.adopt(b.startInput, FromStart)
@@ -158,14 +170,17 @@ func (m *builder) wasCut(b *draft) bool {
 	if b.Parse == jsonscan.Prefix {
 		return true
 	}
-	if b.Withdrawn && len(b.Raw) == 0 {
+	if b.Withdrawn && (len(b.Raw) == 0 || b.BuiltIn) {
 		return true
 	}
 	if isLast := b.Number == len(m.Blocks)-1; !isLast {
 		return false
 	}
-	if b.Kind == event.FreeTextCall && (b.Closed == 0 || b.Withdrawn) {
+	if b.Kind == event.FreeTextCall && (b.Closed == 0 || b.Withdrawn || m.Rules.Whole) {
 		return true
+	}
+	if m.Rules.Whole && m.Rules.ValueInput { // a value parses however little of it was written
+		return m.Stop != event.Paused
 	}
 	if len(b.Raw) > 0 {
 		return false

@@ -88,7 +88,7 @@ func (m *builder) addSnapshot(b *draft, input jsonscan.Value) {
 	if !input.Set() || input.Elided() {
 		return
 	}
-	if input.Kind().IsContainer() && m.Rules.StreamsInput {
+	if input.Kind().IsContainer() && m.Rules.StreamsInput && !b.BuiltIn {
 		m.depart(InputAsObject, b, "", "")
 	}
 	text := textOf(input)

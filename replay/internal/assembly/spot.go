@@ -66,7 +66,8 @@ func (s *Spot) findText(b *event.Batch, payload jsonscan.Value) bool {
 		if e.Kind == event.Role || isLoose && value.Empty() {
 			continue
 		}
-		isPlainText := e.Kind != event.PathValue && value.Kind() == jsonscan.String && e.Name.Text == ""
+		isPlainText := e.Kind != event.PathValue && value.Kind() == jsonscan.String && e.Name.Text == "" &&
+			e.Signature == ""
 		if s.text != 0 || !isPlainText || e.MeansLatest() {
 			return false
 		}

@@ -3,11 +3,12 @@
 package capture
 
 import (
-	"slices"
-
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/container"
+	"github.com/toolreplay/toolreplay/replay/internal/conversation"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 )
@@ -15,14 +16,26 @@ import (
 // Capture is a parsed and diagnosed capture.
 type Capture struct {
 	Messages []Message
-	Findings []*check.Finding // of all messages and of the capture itself, the worst first
-	Store    *store.Store
-	Unread   []container.Unread
+	Requests []Request
+	Errors   []*history.Failure // those that came with no request
+	Quoted   Message            // their view, if there are any
+
+	Findings  []*check.Finding // all of them, the worst first
+	OfReading []*check.Finding // those about how the capture was read
+	Store     *store.Store
+	Unread    []container.Unread
 }
 
 // Message is one response, with what the checks made of it.
 type Message struct {
 	*assembly.Message
+	check.Diagnosis
+	Listed []conversation.Call // in a request's view, by call
+}
+
+// Request is one history, with what the checks made of it.
+type Request struct {
+	*conversation.Review
 	check.Diagnosis
 }
 
@@ -35,23 +48,10 @@ func (m Message) Verdict() check.Verdict { return check.VerdictOf(m.Findings) }
 // Message returns the message with this index, from 0.
 func (c *Capture) Message(index int) (Message, error) {
 	if index < 0 || index >= len(c.Messages) {
-		return Message{}, refusal.New(refusal.OutOfRange,
-			"there is no message %d; the capture's messages are 0 to %d", index, len(c.Messages)-1)
+		return Message{}, refusal.New(refusal.OutOfRange, "there is no message %d; the capture has %s, counted from 0",
+			index, phrase.Count(len(c.Messages), "message"))
 	}
 	return c.Messages[index], nil
-}
-
-// FirstFaulty returns the index of the message to look at first.
-func (c *Capture) FirstFaulty() int {
-	isFaulty := func(m Message) bool { return m.Verdict() != check.OK }
-	isWorst := func(m Message) bool { return isFaulty(m) && m.Verdict() == c.Verdict() }
-	hasCalls := func(m Message) bool { return len(m.Calls) > 0 }
-	for _, matters := range []func(Message) bool{isWorst, isFaulty, hasCalls} {
-		if i := slices.IndexFunc(c.Messages, matters); i >= 0 {
-			return i
-		}
-	}
-	return 0
 }
 
 // Handle is what replay.Capture is made of. It shows nothing to other modules,

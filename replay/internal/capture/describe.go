@@ -35,6 +35,9 @@ func Title(b *assembly.Block) string {
 
 // Size says how long a call's text is, and in how many fragments it came.
 func Size(call *assembly.Block) string {
+	if call.Fragments == 0 {
+		return phrase.Count(call.Length(), "character")
+	}
 	return phrase.Count(call.Length(), "character") + " in " + phrase.Count(call.Fragments, "fragment")
 }
 
@@ -63,6 +66,8 @@ func (m Message) Describe(n int) (d Description) {
 	case n == m.StopReason.Event:
 		d.Text = wtf8.Head(m.StopReason.Word, shownText)
 	case hasBlock:
+	case m.IsHistory:
+		d.Text = wtf8.Head(payload, shownText)
 	case scan.At(payload, 0) != '{':
 		d.Text = wtf8.Head(payload, shownText)
 	case len(payload) < longestTyped:

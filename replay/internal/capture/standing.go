@@ -13,6 +13,7 @@ import (
 type Standing struct {
 	Parsed, Final bool
 	FreeText      bool
+	InHistory     bool // Final then means that it has a result
 	Schema        check.Validity
 }
 
@@ -27,6 +28,9 @@ func (m Message) Standing(call *assembly.Block, n int) Standing {
 		s.Final = call.Final && moment.State != assembly.Unconfirmed && moment.State != assembly.Truncated
 		s.Schema = m.Validity[call.Call]
 	}
+	if m.IsHistory {
+		s.InHistory, s.Final = true, m.Listed[call.Call].Answered
+	}
 	return s
 }
 
@@ -39,7 +43,12 @@ func (s Standing) Words() []string {
 	case s.Parsed:
 		parsed = "parsed"
 	}
-	if s.Final {
+	switch {
+	case s.InHistory && s.Final:
+		final = "answered"
+	case s.InHistory:
+		final = "not answered"
+	case s.Final:
 		final = "final"
 	}
 	return []string{parsed, final, cmp.Or(schemaWords[s.Schema], "schema not checked")}

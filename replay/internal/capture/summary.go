@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
-	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // AfterCapture is what a healthy stream implies.
@@ -27,57 +27,84 @@ var verdictTitles = map[check.Verdict]string{
 // SummaryParts is the Summary before and after its colon.
 func (c *Capture) SummaryParts() (title, sentence string) {
 	title = verdictTitles[c.Verdict()]
-	lead := slices.IndexFunc(c.Findings, (*check.Finding).Tells)
-	if lead < 0 {
+	f := c.lead()
+	if f == nil {
 		return title, c.whatIsSound() + "."
 	}
-	f := c.Findings[lead]
-	if f.Message != nil && len(c.Messages) > 1 {
-		title += fmt.Sprintf(" (message %d of %d)", *f.Message+1, len(c.Messages))
+	isAmongSeveral := f.Message != nil && f.Request == nil && len(c.Messages) > 1 ||
+		f.Message == nil && f.Request != nil && len(c.Requests) > 1
+	if isAmongSeveral {
+		title += " (" + strings.ToLower(c.Heading(c.ViewOf(f))) + ")"
 	}
 	if f.Severity == check.Note {
 		return title, "no call is damaged, but " + f.Clause
 	}
-	return title, f.Clause
+	sentence = strings.TrimSpace(f.Clause + " " + f.Sequel)
+	if i := slices.IndexFunc(c.Findings, func(later *check.Finding) bool { return later.Because == f }); i >= 0 {
+		sentence = strings.TrimSpace(sentence + " " + c.Findings[i].Sequel)
+	}
+	return title, sentence
+}
+
+// lead returns the finding that matters most, or the one that led to it, or nil.
+func (c *Capture) lead() *check.Finding {
+	i := slices.IndexFunc(c.Findings, (*check.Finding).Tells)
+	if i < 0 {
+		return nil
+	}
+	return cmp.Or(c.Findings[i].Because, c.Findings[i])
+}
+
+// IsCleared reports streams in which not even a note could be the fault, and with no request after them.
+func (c *Capture) IsCleared() bool {
+	hasFollowUp := slices.ContainsFunc(c.Requests, func(r Request) bool { return r.FirstMessage > 0 })
+	isStream := func(m Message) bool { return m.IsStreamed() }
+	return c.lead() == nil && !hasFollowUp && slices.ContainsFunc(c.Messages, isStream)
 }
 
 func (c *Capture) whatIsSound() string {
+	if len(c.Messages) == 0 {
+		return c.soundHistory()
+	}
 	var calls []*assembly.Block
 	for _, m := range c.Messages {
 		calls = append(calls, m.Calls...)
 	}
+	subject := "the stream is sound, and "
+	if !c.Messages[0].IsStreamed() {
+		subject = "the response is sound, and "
+	}
 	switch {
-	case len(c.Messages) > 1 && len(calls) > 0:
-		return fmt.Sprintf("the %s are sound, and their %s arrived whole",
+	case len(c.Messages) > 1 && len(calls) == 0:
+		return fmt.Sprintf("the %s are sound, and hold no tool call", phrase.Count(len(c.Messages), "message"))
+	case len(c.Messages) > 1:
+		return fmt.Sprintf("the %s are sound, and %s arrived whole",
 			phrase.Count(len(c.Messages), "message"), phrase.Count(len(calls), "call"))
 	case c.Messages[0].Rules.ArgumentsOnly:
-		return "this argument text is one whole JSON object"
+		return "this text parses as one whole JSON object, which is all that argument text can show"
 	case len(calls) == 0:
-		return "the stream is sound, and holds no tool call"
+		return subject + "holds no tool call"
 	case len(calls) == 1:
-		return "the stream is sound, and " + phrase.Quote(calls[0].Name, shownText) + " arrived whole"
+		return subject + phrase.Quote(calls[0].Name, shownText) + " arrived whole"
 	case len(calls) == 2:
-		return "the stream is sound, and both calls arrived whole"
+		return subject + "both calls arrived whole"
 	}
-	return "the stream is sound, and all " + phrase.Count(len(calls), "call") + " arrived whole"
+	return subject + "all " + phrase.Count(len(calls), "call") + " arrived whole"
 }
 
-// Label tells a message from the others: its dialect, model, request and size.
-func (m Message) Label() string {
-	const shownModel, shownPath, shownRequest = 60, 100, 40
-	parts := []string{m.Rules.Title, wtf8.Head(m.Model, shownModel)}
-	if m.Exchange != nil {
-		parts = append(parts, wtf8.Head(m.Exchange.Path, shownPath))
-		if m.Exchange.Status != 0 {
-			parts = append(parts, fmt.Sprintf("HTTP %d", m.Exchange.Status))
+func (c *Capture) soundHistory() string {
+	calls, answered := 0, 0
+	for _, r := range c.Requests {
+		for _, call := range r.Listed {
+			calls++
+			if call.Answered {
+				answered++
+			}
 		}
 	}
-	if m.Request != "" {
-		parts = append(parts, "request "+wtf8.Head(strings.Trim(m.Request, `"`), shownRequest))
+	if calls > answered {
+		return fmt.Sprintf("the history shows no fault in its %s, though the results of %d are not in it",
+			phrase.Count(calls, "call"), calls-answered)
 	}
-	if m.Choice > 0 {
-		parts = append(parts, fmt.Sprintf("choice %d", m.Choice))
-	}
-	parts = append(parts, phrase.Count(len(m.Records), "event"))
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return fmt.Sprintf("the history shows no fault in its %s", phrase.Count(calls, "call"))
 }

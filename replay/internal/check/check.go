@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/conversation"
 )
 
 // Severity is how much a finding matters.
@@ -28,9 +29,9 @@ func (s Severity) rank() int { return slices.Index(worstFirst, s) }
 type Check struct {
 	Code     string
 	Severity Severity
-	When     string   // what the stream looks like
-	Cause    string   // who usually causes it
-	Symptoms []string // errors that people see, the likeliest first
+	When     string // what the stream looks like
+	Cause    string // who usually causes it
+	Symptom  string // the error that people likeliest see; package symptom has them all
 	Fix      string
 	Telling  bool // a note that may be the very fault that the user is after
 
@@ -40,6 +41,10 @@ type Check struct {
 	onFailure   func(*pass, *failedCall)
 	onDeparture func(*pass, *assembly.Departure) // for each departure of this kind:
 	departure   assembly.DepartureKind
+
+	// Beside that, it may apply to requests.
+	onRequest func(*requestPass)
+	inHistory *breachCheck
 
 	supersedes []supersession // the findings that one of this check explains
 	listed     int            // how many findings a message lists before it only counts them, if more than one
@@ -60,12 +65,14 @@ type Group struct {
 var Groups = []Group{
 	{"Interruptions", []*Check{StreamsMixed, StreamError, Restart, Cancelled, Elided, FrameUnreadable, SequenceGap}},
 	{"Input", []*Check{
-		Truncated, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated, InputDoubleEncoded,
+		Truncated, CallScattered, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated,
+		InputDoubleEncoded,
 		InputMismatch,
 		InputCutOff, InputUnfinished, InputNotObject, InputHeadLost, InputSyntax, InputAsObject, InputOnlyInFinal,
 		InputEmpty, InputInStart,
 		DuplicateKey, ReplacementCharacter, LoneSurrogate, NumberUnsafe,
 	}},
+	{"The next request", []*Check{EchoChanged, CutCallRun, EchoDropped}},
 	{"Life cycle", []*Check{
 		CallInText, DeltaTypeMismatch, OrphanDelta, DeltaAfterStop, DuplicateStart, CallsMissing, CallWithdrawn,
 		StartMissing, BlockStopMissing,
@@ -74,7 +81,7 @@ var Groups = []Group{
 	}},
 	{"Identity", []*Check{
 		NameMissing, NameGarbled, IndexShared, IndexMissing, IndexGap, IDMissing, IDChanged, IDDuplicate,
-		IdentityBlanked,
+		IdentityBlanked, CallTypeInvalid,
 		NameLate, NameRepeated, NameSplit, RoleMissing, CallRepeated,
 	}},
 	{"Frames", []*Check{
@@ -82,6 +89,8 @@ var Groups = []Group{
 		BodyUnreadable, SkippedText,
 	}},
 	{"Schema", []*Check{ToolUnknown, SchemaViolation, SchemaUnreadable}},
+	{"History", []*Check{IDInvalid, ReasoningMissing, ResultMissing, ResultOrphan, ResultDuplicate, ResultMisplaced}},
+	{"Errors", []*Check{RequestRejected, ErrorQuoted}},
 }
 
 // All is every check, in the order of Groups.
@@ -92,9 +101,24 @@ var All = func() (all []*Check) {
 	return all
 }()
 
+// The checks, by what they are given.
+var (
+	failureChecks, requestChecks []*Check
+	byBreach                     = map[conversation.BreachKind]*Check{}
+)
+
 func init() {
 	for rank, c := range All {
 		c.rank = rank
+		if c.onFailure != nil {
+			failureChecks = append(failureChecks, c)
+		}
+		if c.onRequest != nil {
+			requestChecks = append(requestChecks, c)
+		}
+		if c.inHistory != nil {
+			byBreach[c.inHistory.kind] = c
+		}
 		for _, s := range c.supersedes {
 			s.cause = c
 			s.effect.supersededBy = append(s.effect.supersededBy, s)

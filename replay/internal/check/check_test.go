@@ -35,9 +35,8 @@ func TestTheOrderOfTheChecksDoesNotMatterAndTheyChangeNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(path, err)
 		}
-		runner := check.NewRunner(nil)
 		for i, m := range c.Messages {
-			if got, want := allFindings(runner.RunThese(backwards, m.Message, i)), allFindings(m.Diagnosis); got != want {
+			if got, want := allFindings(check.NewRunner(nil).RunThese(backwards, m.Message, i)), allFindings(check.NewRunner(nil).RunThese(check.All, m.Message, i)); got != want {
 				t.Errorf("%s:\n got %s\nwant %s", path, got, want)
 			}
 		}

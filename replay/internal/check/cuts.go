@@ -11,20 +11,13 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-var unfinishedSymptoms = []string{
-	"Unexpected end of JSON input", "Unterminated string", "EOF while parsing", "unexpected end of input",
-	"Expected ',' or '}' after property value", "Expecting ',' delimiter", "Expecting value",
-}
-
 // Truncated is a call that the provider cut.
 var Truncated = &Check{
 	Code: "truncated", Severity: Error,
 	When: "The provider says that it cut the output, by a limit, a filter or a refusal, " +
 		"and the call's input is unfinished.",
 	Cause: "The request's output limit.",
-	Symptoms: append([]string{"Could not parse response content as the length limit was reached"},
-		unfinishedSymptoms...),
-	Fix: "Raise the limit, or ask for less in one call. Never run a repaired prefix.",
+	Fix:   "Raise the limit, or ask for less in one call. Never run a repaired prefix.",
 	supersedes: slices.Concat(
 		supersedesDescriptions(InputResent, InputCumulative, FragmentDuplicated, InputMismatch),
 		supersedes(sameMessage, OutputLimit),
@@ -45,6 +38,9 @@ func (p *pass) reportTruncated(call *failedCall) {
 		clause = sprintf("%s was cut by %s before any of its input.", nameOf(call.Block), p.cutter())
 	}
 	detail := whereItStops(call)
+	if call.IsObject() {
+		detail = "Its input parses, since it came as a value, but keys or text may be missing from it."
+	}
 	if p.StopReason.Detail != "" && p.Rules.UpstreamStop != "" {
 		detail += sprintf(" The gateway reports %s, and gives the true reason only in `%s`.",
 			quote(p.StopReason.Word), p.Rules.UpstreamStop)
@@ -116,7 +112,6 @@ var InputCutOff = &Check{
 	When: "The capture ends in mid-input, with no stop.",
 	Cause: "A dropped connection, an idle time-out, or an excerpt. " +
 		"Nothing in the stream points to an output limit.",
-	Symptoms:   unfinishedSymptoms,
 	Fix:        "If this is the whole stream, retry, and check each hop's time-out. Otherwise paste the rest.",
 	supersedes: supersedes(sameCall, InputHeadLost, StreamError),
 	onFailure: func(p *pass, call *failedCall) {
@@ -136,9 +131,8 @@ var InputCutOff = &Check{
 // InputUnfinished is a prefix under a normal stop.
 var InputUnfinished = &Check{
 	Code: "input-unfinished", Severity: Error,
-	When:     "The input is an unfinished prefix, though the stream says that it ended normally.",
-	Cause:    "A server's tool parser that loses the tail, or a server that relabels a cut as a normal finish.",
-	Symptoms: unfinishedSymptoms,
+	When:  "The input is an unfinished prefix, though the stream says that it ended normally.",
+	Cause: "A server's tool parser that loses the tail, or a server that relabels a cut as a normal finish.",
 	Fix: "Compare the output tokens with the request's limit. If they are below it, upgrade the server, " +
 		"or try without streaming.",
 	supersedes: supersedes(sameCall, InputHeadLost, StreamError),
@@ -149,7 +143,14 @@ var InputUnfinished = &Check{
 		if !call.StartsWithBrace() && (p.startLost(call.Block) || isTail(call.Raw)) { // it is the head that is missing
 			return
 		}
-		although, detail := "the stream says that it ended normally", whereItStops(call)
+		if p.Rules.Whole && !p.StopReason.Came() {
+			f := p.reportUnfinished(call, sprintf("the input of %s is unfinished.", nameOf(call.Block)),
+				whereItStops(call))
+			f.Cause = "An output limit, or a lost fragment; without the response's stop reason, nothing tells which."
+			f.Fix = "Capture the response that gave this call, and never run a repaired prefix."
+			return
+		}
+		although, detail := "the response says that it ended normally", whereItStops(call)
 		switch {
 		case p.StopReason.Came():
 			detail += sprintf(" The stop reason is %s.", quote(p.StopReason.Word))
@@ -158,7 +159,7 @@ var InputUnfinished = &Check{
 			detail += " No stop reason follows, so a gateway may have closed a call that was cut."
 		}
 		if p.OutputTokens > 0 {
-			detail += sprintf(" The stream counts %s.", phrase.Count(p.OutputTokens, "output token"))
+			detail += sprintf(" It counts %s.", phrase.Count(p.OutputTokens, "output token"))
 		}
 		p.reportUnfinished(call, sprintf("the input of %s is unfinished, though %s.", nameOf(call.Block), although),
 			detail)

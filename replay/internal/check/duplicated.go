@@ -12,7 +12,7 @@ var FragmentDuplicated = &Check{
 	Code: "fragment-duplicated", Severity: Error,
 	When:       "A fragment arrives twice in a row, and breaks the JSON.",
 	Cause:      "A relay that emits an event twice.",
-	Symptoms:   []string{"Unexpected token", "Expecting ',' delimiter"},
+	Symptom:    "Unexpected token",
 	Fix:        "Fix the relay. Never drop repeats by guess: `1`, `0`, `0` is a valid way to send 100.",
 	supersedes: supersedesDescriptions(InputMismatch),
 	onFailure: func(p *pass, call *failedCall) {

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
 // Finding is one fault. Its texts are safe to print: capture text in them is
 // bounded, has no invisible characters, and stands in backticks.
+//
+// Call, Event and Position are about the Message. With none, they are about the Request's view.
 type Finding struct {
 	Code          string
 	Severity      Severity
@@ -18,35 +21,41 @@ type Finding struct {
 	Count         int // set if it recurs
 	Position      *Position
 
+	Request *int
+	Path    string
+	Turn    int // the event of the request's view
+
 	Clause  string // what happened, as it would stand in mid-sentence
 	Text    string // that as a sentence, and any detail
 	Cause   string
 	Symptom string
 	Fix     string
 
+	Because  *Finding // an earlier response's finding that led to this one
+	Sequel   string   // what came of it, as a sentence for the verdict
+	Suspects []string // of a pasted error: the codes of the faults that cause it
+
 	check    *Check
 	intended []byte
+	alsoOn   []*assembly.Block // other calls for which it supersedes findings
 }
 
 // Position is a character of a call's input. Characters are UTF-16 code
 // units; the first three numbers count from 1.
 type Position struct {
 	Character         int
-	Fragment          int
+	Fragment          int // 0 for an input that came whole
 	FragmentCharacter int
 	Offset            int // in bytes, from 0
 }
 
 func newFinding(c *Check, clause, detail string) *Finding {
 	f := &Finding{
-		Code: c.Code, Severity: c.Severity, Cause: c.Cause, Fix: c.Fix, check: c,
+		Code: c.Code, Severity: c.Severity, Cause: c.Cause, Symptom: c.Symptom, Fix: c.Fix, check: c,
 		Clause: clause, Text: phrase.Capitalise(clause),
 	}
 	if detail != "" {
 		f.Text += " " + detail
-	}
-	if len(c.Symptoms) > 0 {
-		f.Symptom = c.Symptoms[0]
 	}
 	return f
 }
@@ -56,6 +65,22 @@ func (f *Finding) times(count int) *Finding {
 		f.Count = count
 	}
 	return f
+}
+
+// follow tells a finding as the second half of a story.
+func (f *Finding) follow(cause *Finding) {
+	f.Because, f.Cause = cause, ""
+	f.Text = sprintf("In message %d, %s Then %s", *cause.Message+1, cause.Clause, f.Clause+f.Text[len(f.Clause):])
+}
+
+// InRequest returns the finding as it stands in its request's view.
+func (f *Finding) InRequest() *Finding {
+	if f.Message == nil {
+		return f
+	}
+	own := *f
+	own.Message, own.Call, own.Position, own.Event = nil, nil, nil, f.Turn
+	return &own
 }
 
 // absorb counts another finding as a recurrence of this one.
@@ -103,13 +128,18 @@ func VerdictOf(findings []*Finding) Verdict {
 // Place says where the finding is, and how often.
 func (f *Finding) Place() string {
 	var parts []string
-	if f.Event > 0 {
+	if f.Event > 0 && f.Message != nil {
 		parts = append(parts, "event "+phrase.Number(f.Event))
+	}
+	if f.Path != "" {
+		parts = append(parts, f.Path)
 	}
 	if f.Line > 0 {
 		parts = append(parts, "line "+phrase.Number(f.Line))
 	}
-	if p := f.Position; p != nil {
+	if p := f.Position; p != nil && p.Fragment == 0 {
+		parts = append(parts, "character "+phrase.Number(p.Character))
+	} else if p != nil {
 		parts = append(parts, sprintf("character %s; fragment %s, at its character %s",
 			phrase.Number(p.Character), phrase.Number(p.Fragment), phrase.Number(p.FragmentCharacter)))
 	}

@@ -11,10 +11,10 @@ import (
 // FrameCut is a capture that ends inside a frame.
 var FrameCut = &Check{
 	Code: "frame-cut", Severity: Gap,
-	When:     "The capture ends inside a frame.",
-	Cause:    "A dropped connection, or a log's size limit.",
-	Symptoms: []string{"Incomplete JSON segment at the end"},
-	Fix:      "Capture again, whole. If the bytes really ended there, check each hop's time-out.",
+	When:    "The capture ends inside a frame.",
+	Cause:   "A dropped connection, or a log's size limit.",
+	Symptom: "Incomplete JSON segment at the end",
+	Fix:     "Capture again, whole. If the bytes really ended there, check each hop's time-out.",
 	onMessage: func(p *pass) {
 		const shownEnd = 40
 		for hole := range p.holes(assembly.Cut) {
@@ -32,7 +32,7 @@ var FrameSplit = &Check{
 	Code: "frame-split", Severity: Warning,
 	When:      "One event's JSON is broken over two frames or lines. It is rejoined here; a client cannot do that.",
 	Cause:     "A relay that takes each network read for an event, or a terminal that wrapped the line.",
-	Symptoms:  []string{"Unterminated string in JSON"},
+	Symptom:   "Unterminated string in JSON",
 	Fix:       "Make the relay buffer up to the blank line that ends a frame.",
 	departure: assembly.FrameSplit,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -46,7 +46,7 @@ var FramesGlued = &Check{
 	Code: "frames-glued", Severity: Warning,
 	When:      "Two SSE frames share a line. They are separated here.",
 	Cause:     "A server or relay that loses the separator.",
-	Symptoms:  []string{"AI_JSONParseError", "Unexpected non-whitespace character after JSON"},
+	Symptom:   "Unexpected non-whitespace character after JSON",
 	Fix:       "End each frame with a blank line.",
 	departure: assembly.FramesGlued,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -74,7 +74,7 @@ var EventNameMissing = &Check{
 	When: "Claude frames have no `event:` line. That is usual in a paste; on the wire, " +
 		"the official SDK drops such frames.",
 	Cause:     "The paste, or a hand-written relay.",
-	Symptoms:  []string{"request ended without sending any chunks"},
+	Symptom:   "request ended without sending any chunks",
 	Fix:       "If the lines are missing on the wire too, send `event: <type>` before each `data:` line.",
 	departure: assembly.EventNameMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -88,7 +88,7 @@ var UsageMissing = &Check{
 	Code: "usage-missing", Severity: Note, Telling: true,
 	When:      "Claude's `message_delta` has no `usage`. The calls are whole, but the official SDK throws.",
 	Cause:     "A gateway that builds Claude events from another API, or an abridged paste.",
-	Symptoms:  []string{"Cannot read properties of undefined (reading 'output_tokens')"},
+	Symptom:   "Cannot read properties of undefined (reading 'output_tokens')",
 	Fix:       "Send `\"usage\":{\"output_tokens\":0}` if the count is not known.",
 	departure: assembly.UsageMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -101,7 +101,7 @@ var UnknownEvent = &Check{
 	Code: "unknown-event", Severity: Warning,
 	When:      "An event, block or delta has a type that the dialect does not define. It is kept and shown.",
 	Cause:     "A gateway's own events, or an API feature newer than toolreplay.",
-	Symptoms:  []string{"Unknown ResponseStreamEvent"},
+	Symptom:   "Unknown ResponseStreamEvent",
 	Fix:       "Clients should ignore unknown types. A gateway should send heartbeats as SSE comments.",
 	departure: assembly.UnknownEvent,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -118,7 +118,7 @@ var UnknownEvent = &Check{
 var BodyUnreadable = &Check{
 	Code: "body-unreadable", Severity: Gap,
 	When: "A HAR file or cassette lists a streamed response whose body is missing, " +
-		"or in a compression that toolreplay does not read.",
+		"or in a compression that toolreplay does not read; or a paste's only streamed frame is damaged.",
 	Cause: "Chrome's sanitized export, or a recorder that kept Brotli or zstd bytes.",
 	Fix:   "Save it again as the finding says, if that response is the one you are after.",
 }
@@ -130,8 +130,15 @@ var SkippedText = &Check{
 	Fix:  "Nothing, unless a skipped line should have been an event.",
 }
 
-// OfCapture returns the findings that belong to no message.
-func OfCapture(notes *store.Notes, unread []container.Unread) (findings []*Finding) {
+// OfCapture returns the findings that belong to no message. DamagedLine is that of a frame with no
+// stream around it, or 0.
+func OfCapture(notes *store.Notes, unread []container.Unread, damagedLine int) (findings []*Finding) {
+	if damagedLine > 0 {
+		f := newFinding(BodyUnreadable, sprintf("the response%s could not be read.", onLine(damagedLine)),
+			"Its JSON is cut or damaged.")
+		f.Line, f.Cause, f.Fix = damagedLine, "A log's size limit, or the paste.", "Paste it whole."
+		findings = append(findings, f)
+	}
 	for _, exchange := range unread {
 		if exchange.Problem != "" {
 			clause := sprintf("the response from %s could not be read.", quote(exchange.Path))

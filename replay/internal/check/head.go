@@ -12,7 +12,7 @@ var InputHeadLost = &Check{
 	Code: "input-head-lost", Severity: Error,
 	When:       "The text is the tail of an object. It is a gap when the capture starts in mid-call.",
 	Cause:      "Code that ignores the arguments sent beside the name, in a call's first delta.",
-	Symptoms:   []string{"Expecting value: line 1 column 1", "Extra data", "is not valid JSON"},
+	Symptom:    "Expecting value: line 1 column 1",
 	Fix:        "Read arguments from the first delta too.",
 	supersedes: supersedes(sameCall, InputSyntax, StreamError),
 	onFailure: func(p *pass, call *failedCall) {

@@ -2,17 +2,15 @@ package check
 
 import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
 
 // IndexMissing is a delta that does not say whose it is.
 var IndexMissing = &Check{
 	Code: "index-missing", Severity: Warning,
-	When:  "Tool deltas have no index.",
-	Cause: "Gemini's compatible endpoint, Mistral, or an older Ollama.",
-	Symptoms: []string{
-		"Chat completion stream contains an invalid tool call index: undefined", "expected number, received undefined",
-		"list indices must be integers",
-	},
+	When:      "Tool deltas have no index.",
+	Cause:     "Gemini's compatible endpoint, Mistral, or an older Ollama.",
+	Symptom:   "Chat completion stream contains an invalid tool call index: undefined",
 	Fix:       "Add the index in the gateway. A client can fall back on the id.",
 	departure: assembly.IndexMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -23,11 +21,9 @@ var IndexMissing = &Check{
 // IndexShared is two calls at one index.
 var IndexShared = &Check{
 	Code: "index-shared", Severity: Warning,
-	When:  "Two calls use one index. They are kept apart here by their ids.",
-	Cause: "Ollama's compatible endpoint, or a bridge from Gemini or Responses.",
-	Symptoms: []string{
-		"Extra data: line 1 column", "Unexpected non-whitespace character after JSON", "changed tool call identity",
-	},
+	When:      "Two calls use one index. They are kept apart here by their ids.",
+	Cause:     "Ollama's compatible endpoint, or a bridge from Gemini or Responses.",
+	Symptom:   "Extra data: line 1 column",
 	Fix:       "Number the calls 0, 1, 2… A client should open a new call on a new id.",
 	departure: assembly.IndexShared,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -41,7 +37,7 @@ var IndexGap = &Check{
 	Code: "index-gap", Severity: Warning,
 	When:      "Indexes do not run 0, 1, 2…",
 	Cause:     "A bridge that reuses another format's block index.",
-	Symptoms:  []string{"IndexError: list index out of range", "Cannot read properties of undefined (reading 'id')"},
+	Symptom:   "IndexError: list index out of range",
 	Fix:       "Count from 0 without gaps. A client should keep calls in a map, not an array.",
 	departure: assembly.IndexGap,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -54,10 +50,10 @@ var IndexGap = &Check{
 // IDMissing is a call that cannot be answered.
 var IDMissing = &Check{
 	Code: "id-missing", Severity: Warning,
-	When:     "A call has no id, in a dialect that needs one.",
-	Cause:    "The tool parser of a self-hosted server.",
-	Symptoms: []string{"Expected 'id' to be a string"},
-	Fix:      "Make up an id, and use it for both the call and its result in the next request.",
+	When:    "A call has no id, in a dialect that needs one.",
+	Cause:   "The tool parser of a self-hosted server.",
+	Symptom: "Expected 'id' to be a string",
+	Fix:     "Make up an id, and use it for both the call and its result in the next request.",
 	onMessage: func(p *pass) {
 		for _, call := range p.Calls {
 			if call.ID == "" && p.shouldShowID(call) {
@@ -69,7 +65,7 @@ var IDMissing = &Check{
 
 // shouldShowID reports a call that needs an id, and whose event with that id would be in the capture.
 func (p *pass) shouldShowID(call *assembly.Block) bool {
-	isLegacy := call.Implicit && call.Key != ""     // a choice's one function_call has none
+	isLegacy := call.Type == event.LegacyCall || call.Implicit && call.Key != ""
 	isBareFunction := p.InnerParts && !call.Indexed // the id stands outside the pasted part
 	if !p.Rules.NeedsID || isLegacy || isBareFunction {
 		return false
@@ -83,7 +79,7 @@ var IDChanged = &Check{
 	When: "A call's id changes between its events.",
 	Cause: "A small server that makes an id for each chunk, or a gateway that re-encrypts item ids. " +
 		"One call then shows as many.",
-	Symptoms:  []string{"expected item_id"},
+	Symptom:   "expected item_id",
 	Fix:       "Keep the first id, and merge by index.",
 	departure: assembly.IDChanged,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -96,10 +92,11 @@ var IDChanged = &Check{
 // IDDuplicate is one id on two calls.
 var IDDuplicate = &Check{
 	Code: "id-duplicate", Severity: Warning,
-	When:      "Two calls have one id.",
+	When:      "Two calls have one id. In a history that was not accepted, it is an error.",
 	Cause:     "A server that makes ids from the tool's name.",
-	Symptoms:  []string{"tool_use ids must be unique"},
+	Symptom:   "tool_use ids must be unique",
 	Fix:       "Give each call an id of its own before you send the results back.",
+	inHistory: duplicateIDInHistory,
 	departure: assembly.IDDuplicate,
 	onDeparture: func(p *pass, d *assembly.Departure) {
 		f := p.departed(d, sprintf("%s has the id %s, as an earlier call does.", nameOf(d.Block), quote(d.Got)), "")
@@ -115,7 +112,7 @@ var IdentityBlanked = &Check{
 	Code: "identity-blanked", Severity: Warning,
 	When:      "A later delta sends `\"\"` as the id or name.",
 	Cause:     "DashScope, Volcengine, and some gateways.",
-	Symptoms:  []string{"Tool not found", "changed tool call identity"},
+	Symptom:   "Tool not found",
 	Fix:       "Ignore empty strings when you merge deltas.",
 	departure: assembly.IdentityBlanked,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -124,13 +121,37 @@ var IdentityBlanked = &Check{
 	},
 }
 
+// CallTypeInvalid is a Chat call that does not say that it is a function's.
+var CallTypeInvalid = &Check{
+	Code: "call-type-invalid", Severity: Warning,
+	When:    "A Chat call's `type` is never sent, or is sent as `\"\"`.",
+	Cause:   "A compatible server, or a gateway that writes out its zero values.",
+	Symptom: "Expected 'function' type",
+	Fix:     "Send `\"type\": \"function\"` with a call's first delta, and leave it out of the later ones.",
+	onMessage: func(p *pass) {
+		if !p.Rules.NeedsType || p.InnerParts {
+			return
+		}
+		for _, call := range p.Calls {
+			switch {
+			case call.TypeBlanked > 0:
+				clause := sprintf("event %d sends an empty `type` for %s.", call.TypeBlanked, nameOf(call))
+				p.reportOn(call, call.TypeBlanked, clause, "Clients that check it throw.")
+			case !call.Typed && p.shouldShowID(call):
+				clause := sprintf("%s never gets a `type`.", nameOf(call))
+				p.reportOn(call, call.Opened, clause, "The official SDK's stream helper throws at the end.")
+			}
+		}
+	},
+}
+
 // RoleMissing is a Chat stream with no speaker.
 var RoleMissing = &Check{
 	Code: "role-missing", Severity: Note,
-	When:     "No Chat delta has a role.",
-	Cause:    "A gateway, or an excerpt.",
-	Symptoms: []string{"missing role for choice 0"},
-	Fix:      "Put `\"role\": \"assistant\"` on the first delta.",
+	When:    "No Chat delta has a role.",
+	Cause:   "A gateway, or an excerpt.",
+	Symptom: "missing role for choice 0",
+	Fix:     "Put `\"role\": \"assistant\"` on the first delta.",
 	onMessage: func(p *pass) {
 		lacksRole := p.Rules.OpensWithRole && !p.Role.Came()
 		if lacksRole && len(p.Blocks) > 0 && !p.lostBefore(p.last()) {

@@ -24,11 +24,9 @@ var StreamsMixed = &Check{
 // StreamError is a failure that the stream itself reports.
 var StreamError = &Check{
 	Code: "stream-error", Severity: Error,
-	When:  "The stream carries an error event, or a stop reason that means failure. The HTTP status was still 200.",
-	Cause: "Provider load, or a call that the server could not parse.",
-	Symptoms: []string{
-		"overloaded_error", "APIError: Overloaded", "MALFORMED_FUNCTION_CALL", "error parsing tool call",
-	},
+	When:    "The stream carries an error event, or a stop reason that means failure. The HTTP status was still 200.",
+	Cause:   "Provider load, or a call that the server could not parse.",
+	Symptom: "overloaded_error",
 	Fix: "Run none of this response's calls, and retry the request. If the model's call was malformed, " +
 		"simplify the tool's schema.",
 	onMessage: func(p *pass) {
@@ -52,21 +50,18 @@ func (p *pass) reportFailure() {
 		what = quote(p.Failure.Word)
 	}
 	if p.Failure.Detail != "" {
-		detail = "It says " + phrase.Quote(p.Failure.Detail, shownMessage)
+		detail = "It says " + quoteError(p.Failure.Detail)
 	}
-	f := p.report(p.Failure.Event, sprintf("the stream reports %s in event %d.", what, p.Failure.Event), detail)
+	f := p.report(p.Failure.Event, sprintf("the %s reports %s in event %d.", p.noun(), what, p.Failure.Event), detail)
 	f.Symptom = ""
 }
 
 // Restart is a second generation spliced into the first.
 var Restart = &Check{
 	Code: "restart", Severity: Error,
-	When:  "A new message starts before this one has ended. It becomes the next message.",
-	Cause: "A proxy or client that retries into the same response.",
-	Symptoms: []string{
-		`Unexpected event order, got message_start before receiving "message_stop"`,
-		"Received message_start for message",
-	},
+	When:    "A new message starts before this one has ended. It becomes the next message.",
+	Cause:   "A proxy or client that retries into the same response.",
+	Symptom: `Unexpected event order, got message_start before receiving "message_stop"`,
 	Fix: "Never retry once the first byte has gone out. A client that meets this must drop the whole first " +
 		"attempt.",
 	onMessage: func(p *pass) {
@@ -115,8 +110,16 @@ var Elided = &Check{
 				f := p.reportHole(hole, clause, "")
 				f.Fix = "Log each event whole, with `console.log(JSON.stringify(event))`, and capture again."
 			case hole.Kind == assembly.Elided && !p.liesOutside(hole):
-				p.reportHole(hole, sprintf("part of the stream was left out%s.", onLine(hole.Line)), "")
+				p.reportHole(hole, sprintf("part of the %s was left out%s.", p.noun(), onLine(hole.Line)), "")
 			}
+		}
+	},
+	onRequest: func(p *requestPass) {
+		if p.Elided {
+			f := newFinding(p.check, "part of the history was left out.", "")
+			f.Request, f.Line = &p.number, p.Line
+			f.Fix = "Paste the whole history. Faults that the gap could explain are not reported."
+			p.findings = append(p.findings, f)
 		}
 	},
 }
@@ -133,12 +136,10 @@ func (p *pass) liesOutside(hole assembly.Hole) bool {
 // FrameUnreadable is a frame that no client can parse.
 var FrameUnreadable = &Check{
 	Code: "frame-unreadable", Severity: Error,
-	When:  "A frame is not JSON and cannot be rejoined, or fails its checksum.",
-	Cause: "A relay that loses part of a network read.",
-	Symptoms: []string{
-		"Error reading response: malformed server-sent event JSON.", "Could not parse message into JSON",
-	},
-	Fix: "Capture on both sides of the relay, and compare. If only your log shortened the line, log it whole.",
+	When:    "A frame is not JSON and cannot be rejoined, or fails its checksum.",
+	Cause:   "A relay that loses part of a network read.",
+	Symptom: "Error reading response: malformed server-sent event JSON.",
+	Fix:     "Capture on both sides of the relay, and compare. If only your log shortened the line, log it whole.",
 	onMessage: func(p *pass) {
 		for hole := range p.holes(assembly.Unreadable) {
 			if frame := p.Store.Bytes(hole.Span); len(frame) > 0 {

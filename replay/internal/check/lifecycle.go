@@ -9,10 +9,10 @@ import (
 // StartMissing is a capture that begins too late.
 var StartMissing = &Check{
 	Code: "start-missing", Severity: Gap,
-	When:     "There is no opening event, in a dialect that has one, or the capture starts in mid-call.",
-	Cause:    "An excerpt, or a proxy that drops the first event.",
-	Symptoms: []string{"Unexpected event order", "request ended without sending any chunks"},
-	Fix:      "Capture from the first byte.",
+	When:    "There is no opening event, in a dialect that has one, or the capture starts in mid-call.",
+	Cause:   "An excerpt, or a proxy that drops the first event.",
+	Symptom: "Unexpected event order",
+	Fix:     "Capture from the first byte.",
 	onMessage: func(p *pass) {
 		if p.MidCall {
 			p.report(1, "the capture starts in the middle of a call.", "Its first event has no role, id or name.")
@@ -56,10 +56,10 @@ func (p *pass) blockStopWord(b *assembly.Block) string {
 // StopReasonMissing is a message that never says why it ended.
 var StopReasonMissing = &Check{
 	Code: "stop-reason-missing", Severity: Gap,
-	When:     "There is no stop or finish reason.",
-	Cause:    "A gateway or compatible server that leaves out the final chunk, a dropped connection, or an excerpt.",
-	Symptoms: []string{"missing finish_reason for choice 0", "Stream ended without finish_reason"},
-	Fix:      "Send the final chunk with its reason. Without it, a client cannot tell a whole call from a cut one.",
+	When:    "There is no stop or finish reason.",
+	Cause:   "A gateway or compatible server that leaves out the final chunk, a dropped connection, or an excerpt.",
+	Symptom: "missing finish_reason for choice 0",
+	Fix:     "Send the final chunk with its reason. Without it, a client cannot tell a whole call from a cut one.",
 	onMessage: func(p *pass) {
 		if p.Rules.StopReason == "" || p.StopReason.Came() || p.Interrupted() {
 			return
@@ -83,13 +83,10 @@ const disconnected = "stream disconnected before completion"
 // EndMissing is a message with no closing event.
 var EndMissing = &Check{
 	Code: "end-missing", Severity: Gap,
-	When:  "There is no closing event. Chat's `[DONE]` is not required after a finish reason.",
-	Cause: "A dropped connection, a translator that forgets it, or an excerpt.",
-	Symptoms: []string{
-		"stream ended without producing a Message with role=assistant", disconnected,
-		"Did not receive done or success response in stream.",
-	},
-	Fix: "Always send the closing event. If the connection dropped, retry, and check each hop's time-out.",
+	When:    "There is no closing event. Chat's `[DONE]` is not required after a finish reason.",
+	Cause:   "A dropped connection, a translator that forgets it, or an excerpt.",
+	Symptom: "stream ended without producing a Message with role=assistant",
+	Fix:     "Always send the closing event. If the connection dropped, retry, and check each hop's time-out.",
 	onMessage: func(p *pass) {
 		needsNoEnd := p.Rules.End == "" || p.Rules.EndOptional && p.StopReason.Came()
 		if needsNoEnd || p.End.Came() || p.Interrupted() {

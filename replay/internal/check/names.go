@@ -8,17 +8,18 @@ import (
 // NameMissing is a call to no tool.
 var NameMissing = &Check{
 	Code: "name-missing", Severity: Error,
-	When:     "A call never gets a name. It is a gap when the capture starts in mid-call.",
-	Cause:    "A translator that loses the start event.",
-	Symptoms: []string{"Tool not found"},
-	Fix:      "Forward the name with the call's first delta.",
+	When:      "A call never gets a name. It is a gap when the capture starts in mid-call.",
+	Cause:     "A translator that loses the start event.",
+	Symptom:   "Tool not found",
+	Fix:       "Forward the name with the call's first delta.",
+	inHistory: missingNameInHistory,
 	onMessage: func(p *pass) {
 		for _, call := range p.Calls {
 			isExplained := call.Orphan || call.Holed && !call.Implicit
 			if call.Name != "" || isExplained || p.Rules.ArgumentsOnly {
 				continue
 			}
-			f := p.reportOn(call, call.Opened, sprintf("%s never gets a name.", nameOf(call)), "")
+			f := p.reportOn(call, call.Opened, sprintf("%s has no name.", nameOf(call)), "")
 			mayYetCome := !call.Final && !p.End.Came()
 			if p.startLost(call) || call.Holed || mayYetCome {
 				f.blameExcerpt(captureWholeCall)
@@ -32,7 +33,7 @@ var NameLate = &Check{
 	Code: "name-late", Severity: Warning,
 	When:      "The name arrives after the call's first delta.",
 	Cause:     "A compatible server.",
-	Symptoms:  []string{"Expected 'function.name' to be a string"},
+	Symptom:   "Expected 'function.name' to be a string",
 	Fix:       "Hold the call back until its name has arrived.",
 	departure: assembly.NameLate,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -46,7 +47,7 @@ var NameRepeated = &Check{
 	Code: "name-repeated", Severity: Warning,
 	When:      "Later deltas repeat the name. It is counted once here.",
 	Cause:     "Fireworks, some NIM models, and gateways.",
-	Symptoms:  []string{"Unknown tool"},
+	Symptom:   "Unknown tool",
 	Fix:       "Set the name once; do not append to it.",
 	departure: assembly.NameRepeated,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -60,7 +61,7 @@ var NameSplit = &Check{
 	Code: "name-split", Severity: Warning,
 	When:      "The name arrives in pieces. They are joined here.",
 	Cause:     "A compatible server that streams the name token by token.",
-	Symptoms:  []string{"Unknown tool", "changed tool call identity"},
+	Symptom:   "Unknown tool",
 	Fix:       "Join the pieces, and send the whole name before the first argument.",
 	departure: assembly.NameSplit,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -73,10 +74,10 @@ var NameSplit = &Check{
 // NameGarbled is a name that no tool can have.
 var NameGarbled = &Check{
 	Code: "name-garbled", Severity: Error,
-	When:     "The name holds model markup or JSON.",
-	Cause:    "A server's tool parser that does not fit the model.",
-	Symptoms: []string{"Unknown tool"},
-	Fix:      "Use the model's own tool parser, and upgrade the server.",
+	When:    "The name holds model markup or JSON.",
+	Cause:   "A server's tool parser that does not fit the model.",
+	Symptom: "Unknown tool",
+	Fix:     "Use the model's own tool parser, and upgrade the server.",
 	onMessage: func(p *pass) {
 		for _, call := range p.Calls {
 			if hasGarbledName(call) {

@@ -9,11 +9,8 @@ var OrphanDelta = &Check{
 	Code: "orphan-delta", Severity: Error,
 	When: "A delta addresses a block that was never started. It is a gap when the capture lacks earlier " +
 		"events. Tool fragments still form a call.",
-	Cause: "A translator that waits for the tool's name, or a resumed stream.",
-	Symptoms: []string{
-		"Content block not found", "tool-input-delta for missing tool call", "missing output at index",
-		"Cannot read properties of undefined (reading 'type')",
-	},
+	Cause:     "A translator that waits for the tool's name, or a resumed stream.",
+	Symptom:   "Content block not found",
 	Fix:       "Send the block's start, with its id and name, before its first delta.",
 	departure: assembly.OrphanDelta,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -50,7 +47,7 @@ var DuplicateStart = &Check{
 	Code: "duplicate-start", Severity: Error,
 	When:      "An open block is started again, or the message is, before any content.",
 	Cause:     "An agent bridge or a translator.",
-	Symptoms:  []string{"already in progress"},
+	Symptom:   "already in progress",
 	Fix:       "Start each message and each block once.",
 	departure: assembly.DuplicateStart,
 	onDeparture: func(p *pass, d *assembly.Departure) {
@@ -95,7 +92,7 @@ var DeltaTypeMismatch = &Check{
 	Code: "delta-type-mismatch", Severity: Error,
 	When:       "Tool input is sent to a text block, or text to a tool block.",
 	Cause:      "A translator from Chat to Claude's format.",
-	Symptoms:   []string{"Content block is not a input_json block", notATextBlock},
+	Symptom:    "Content block is not a input_json block",
 	Fix:        "Stop the block, and start a new one, whenever the kind of content changes.",
 	supersedes: supersedes(sameMessage, CallsMissing),
 	departure:  assembly.DeltaTypeMismatch,

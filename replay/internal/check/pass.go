@@ -56,16 +56,20 @@ func (p *pass) reportAt(call *assembly.Block, offset int, clause, detail string)
 	if len(call.Raw) == 0 {
 		return p.reportOn(call, call.EventOf(offset), clause, detail)
 	}
-	offset = wtf8.Floor(call.Raw, min(offset, len(call.Raw)-1))
-	piece, character := call.PieceOf(offset), call.UnitsAt(offset)+1
-	f := p.reportOn(call, call.EventOf(offset), clause, detail)
-	f.Position = &Position{
-		Character:         character,
-		Fragment:          piece + 1,
-		FragmentCharacter: character - int(call.Before(piece).Units),
-		Offset:            offset,
-	}
+	position := positionAt(call, offset)
+	f := p.reportOn(call, call.EventOf(position.Offset), clause, detail)
+	f.Position = position
 	return f
+}
+
+func positionAt(call *assembly.Block, offset int) *Position {
+	offset = wtf8.Floor(call.Raw, min(offset, len(call.Raw)-1))
+	position := &Position{Character: call.UnitsAt(offset) + 1, Offset: offset}
+	if call.Fragments > 0 {
+		piece := call.PieceOf(offset)
+		position.Fragment, position.FragmentCharacter = piece+1, position.Character-int(call.Before(piece).Units)
+	}
+	return position
 }
 
 // reportHole adds a finding at the event after a hole, and at the hole's own line.
@@ -88,6 +92,14 @@ func (p *pass) add(b *assembly.Block, event, count int, clause, detail string) *
 		p.findings = append(p.findings, f)
 	}
 	return f
+}
+
+// inEvent is " in event 4", or nothing where the input did not come in events.
+func (p *pass) inEvent(call *failedCall, offset int) string {
+	if !p.IsStreamed() {
+		return ""
+	}
+	return sprintf(" in event %d", call.EventOf(offset))
 }
 
 func (p *pass) last() int { return len(p.Records) }

@@ -38,10 +38,11 @@ var assurances = []assurance{
 	},
 	{
 		text:    "Each call keeps one name and one identity",
-		applies: func(m *assembly.Message) bool { return hasEvents(m) && len(m.Calls) > 0 },
+		applies: func(m *assembly.Message) bool { return !m.Rules.ArgumentsOnly && len(m.Calls) > 0 },
 		unless: []*Check{
 			NameMissing, NameGarbled, NameLate, NameRepeated, NameSplit,
-			IDMissing, IDChanged, IDDuplicate, IdentityBlanked, OrphanDelta, InputsMerged,
+			IDMissing, IDChanged, IDDuplicate, IdentityBlanked, CallTypeInvalid, OrphanDelta, InputsMerged,
+			CallScattered,
 		},
 	},
 	{text: "Each call's text joins to one JSON object", applies: hasOnlyObjects},
@@ -66,7 +67,7 @@ var assurances = []assurance{
 	},
 }
 
-func hasEvents(m *assembly.Message) bool { return !m.Rules.ArgumentsOnly }
+func hasEvents(m *assembly.Message) bool { return m.IsStreamed() }
 
 func showsAllIndexes(m *assembly.Message) bool {
 	hasIndex := slices.ContainsFunc(m.Blocks, func(b *assembly.Block) bool { return b.Indexed })
@@ -89,7 +90,7 @@ func agreesWithSnapshots(m *assembly.Message) (compared bool) {
 
 // Passed lists what was checked in a message and found in order.
 func Passed(m *assembly.Message, d Diagnosis) (passed []string) {
-	if m.Mixed {
+	if m.Mixed || m.IsHistory {
 		return nil
 	}
 	for _, a := range assurances {

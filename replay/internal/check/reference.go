@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 // Fact is one labelled paragraph of a check's explanation.
@@ -12,9 +13,12 @@ type Fact struct{ Label, Text string }
 
 // Explain gives the text that the command, the page and the reference share.
 func (c *Check) Explain() []Fact {
-	symptoms := make([]string, len(c.Symptoms))
-	for i, symptom := range c.Symptoms {
-		symptoms[i] = phrase.Code(symptom)
+	const shownWordings = 8
+	var symptoms []string
+	for _, wording := range symptom.Of(c.Code) {
+		if len(symptoms) < shownWordings && (wording.Suspects()[0] == c.Code || len(symptoms) < shownWordings/2) {
+			symptoms = append(symptoms, phrase.Code(strings.ReplaceAll(wording.Phrase, "`", "")))
+		}
 	}
 	return present([]Fact{{"When", c.When}, {"Usual cause", c.Cause}, {"You may see", strings.Join(symptoms, ", ")},
 		{"Fix", c.Fix}})
@@ -54,17 +58,4 @@ A cause is named only where it is proved: undoing exactly that fault must leave 
 		}
 	}
 	return doc.String()
-}
-
-// Producing returns the checks whose faults can give an error message.
-func Producing(message string) (checks []*Check) {
-	message = strings.ToLower(message)
-	for _, c := range All {
-		if slices.ContainsFunc(c.Symptoms, func(symptom string) bool {
-			return strings.Contains(message, strings.ToLower(strings.TrimSuffix(symptom, ".")))
-		}) {
-			checks = append(checks, c)
-		}
-	}
-	return checks
 }

@@ -11,9 +11,6 @@ import (
 // The causes here are hypotheses about text sent more than once. Each holds
 // only if undoing exactly that fault leaves one whole object.
 
-var extraDataSymptoms = []string{"Unexpected non-whitespace character after JSON", "Extra data", "trailing characters",
-	"invalid character '{' after top-level value"}
-
 func allSame(objects []object) bool {
 	for i := 1; i < len(objects); i++ {
 		if !jsonscan.SameValue(objects[i-1].text, objects[i].text) {
@@ -37,10 +34,9 @@ func (p *pass) reportProved(call *failedCall, offset int, intended []byte, claus
 // InputResent is the whole input after its own fragments.
 var InputResent = &Check{
 	Code: "input-resent", Severity: Error,
-	When:     "The whole input is sent again after its fragments.",
-	Cause:    "A gateway that forwards the final snapshot as one more delta.",
-	Symptoms: extraDataSymptoms,
-	Fix:      "Drop that event in the gateway: send only what has not been sent yet.",
+	When:  "The whole input is sent again after its fragments.",
+	Cause: "A gateway that forwards the final snapshot as one more delta.",
+	Fix:   "Drop that event in the gateway: send only what has not been sent yet.",
 	supersedes: slices.Concat(
 		supersedesDescriptions(InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated, InputMismatch),
 		supersedes(sameCallOnce, NameRepeated), // it came with the second input
@@ -52,6 +48,9 @@ var InputResent = &Check{
 		}
 		clause := sprintf("the whole input of %s was sent again in event %d, after its %s.", nameOf(call.Block),
 			call.EventOf(again.start), phrase.Count(max(1, call.PieceOf(again.start)), "fragment"))
+		if !p.IsStreamed() {
+			clause = sprintf("%s holds its whole input twice.", nameOf(call.Block))
+		}
 		p.reportProved(call, again.start, again.text, clause, "")
 	},
 }
@@ -79,7 +78,7 @@ var InputCumulative = &Check{
 	Code: "input-cumulative", Severity: Error,
 	When:       "Each fragment is a snapshot of all the text so far.",
 	Cause:      "A server or bridge that sends its whole buffer in each delta.",
-	Symptoms:   []string{"Expected ':' after property name", "Expecting ',' delimiter", "Extra data"},
+	Symptom:    "Expected ':' after property name",
 	Fix:        "Send only the new suffix. With this server, a client must replace the text, not append to it.",
 	supersedes: supersedesDescriptions(InputEmptyPrefix, InputsMerged, FragmentDuplicated, InputMismatch),
 	onFailure: func(p *pass, call *failedCall) {
@@ -123,7 +122,6 @@ var InputEmptyPrefix = &Check{
 	Code: "input-empty-prefix", Severity: Error,
 	When:       "`{}` comes before the real object, or after it.",
 	Cause:      "A bridge from Claude to Chat that forwards the start's `input: {}` as text.",
-	Symptoms:   extraDataSymptoms,
 	Fix:        "Open a call with `\"\"`, and send `{}` only if no other text came.",
 	supersedes: supersedesDescriptions(InputsMerged, FragmentDuplicated, InputMismatch),
 	onFailure: func(p *pass, call *failedCall) {
@@ -138,7 +136,7 @@ var InputEmptyPrefix = &Check{
 		if at > filled[0].start {
 			side = "after"
 		}
-		clause := sprintf("event %d puts `{}` %s the real input of %s.", call.EventOf(at), side, nameOf(call.Block))
+		clause := sprintf("`{}` stands %s the real input of %s%s.", side, nameOf(call.Block), p.inEvent(call, at))
 		p.reportProved(call, at, filled[0].text, clause, "")
 	},
 }
@@ -146,10 +144,9 @@ var InputEmptyPrefix = &Check{
 // InputsMerged is two calls in one.
 var InputsMerged = &Check{
 	Code: "inputs-merged", Severity: Error,
-	When:     "Two different objects stand back to back in one call.",
-	Cause:    "A bridge that gives parallel calls one index and no ids of their own.",
-	Symptoms: extraDataSymptoms,
-	Fix:      "Give each call its own index and id.",
+	When:  "Two different objects stand back to back in one call.",
+	Cause: "A bridge that gives parallel calls one index and no ids of their own.",
+	Fix:   "Give each call its own index and id.",
 	supersedes: slices.Concat(
 		supersedesDescriptions(FragmentDuplicated, InputMismatch),
 		supersedes(sameCallOnce, NameRepeated), // it came with the second input
@@ -160,7 +157,7 @@ var InputsMerged = &Check{
 			return
 		}
 		second := objects[1]
-		detail := sprintf("The second starts in event %d: %s.", call.EventOf(second.start), quote(second.text))
+		detail := sprintf("The second starts%s: %s.", p.inEvent(call, second.start), quote(second.text))
 		if call.SecondName != "" {
 			detail += sprintf(" It came with the name %s.", quote(call.SecondName))
 		}
@@ -172,11 +169,9 @@ var InputsMerged = &Check{
 // InputDoubleEncoded is an object inside a string.
 var InputDoubleEncoded = &Check{
 	Code: "input-double-encoded", Severity: Error,
-	When:  "The input is a JSON string that holds the object.",
-	Cause: "The model, or a layer that serializes twice.",
-	Symptoms: []string{
-		"Input should be a valid dictionary", "expected object, received string", "'str' object has no attribute",
-	},
+	When:       "The input is a JSON string that holds the object.",
+	Cause:      "The model, or a layer that serializes twice.",
+	Symptom:    "Input should be a valid dictionary",
 	Fix:        "Serialize once.",
 	supersedes: supersedesDescriptions(InputMismatch),
 	onFailure: func(p *pass, call *failedCall) {

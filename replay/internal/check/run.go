@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
-	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
 )
 
@@ -22,7 +21,8 @@ type Diagnosis struct {
 type Runner struct {
 	given     *schema.Tools // by the user; else each message's own are used
 	validator schema.Validator
-	described *container.Exchange // the latest whose request has been used
+	offer     Offer // the latest, and its tools
+	offered   *schema.Tools
 }
 
 // NewRunner takes the user's tools, or nil.
@@ -30,15 +30,17 @@ func NewRunner(given *schema.Tools) *Runner { return &Runner{given: given} }
 
 // Run checks message number n. The checks may run in any order: each sees only
 // the message, and what one explains of another's findings is dropped afterwards.
-func (r *Runner) Run(m *assembly.Message, n int) Diagnosis { return r.run(All, m, n) }
+func (r *Runner) Run(m *assembly.Message, n int, offer Offer) Diagnosis {
+	return r.run(All, m, n, offer)
+}
 
-func (r *Runner) run(checks []*Check, m *assembly.Message, n int) Diagnosis {
+func (r *Runner) run(checks []*Check, m *assembly.Message, n int, offer Offer) Diagnosis {
 	p := &pass{Message: m, number: &n}
 	if m.Mixed { // anything else would be said of a mixture
 		checks = []*Check{StreamsMixed}
 	} else {
 		p.sortCalls()
-		p.tools = r.toolsOf(m)
+		p.tools = r.toolsOf(m, offer)
 		p.validations = r.validate(m, p.tools)
 	}
 	p.run(checks)

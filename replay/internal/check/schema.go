@@ -12,11 +12,11 @@ import (
 // ToolUnknown is a call to a tool that was not offered.
 var ToolUnknown = &Check{
 	Code: "tool-unknown", Severity: Error,
-	When:     "The request offers no tool of that name.",
-	Cause:    "The model, or a gateway that renames tools in one direction only.",
-	Symptoms: []string{"Unknown tool", "Tool not found", "NoSuchToolError"},
-	Fix:      "Return an error that lists the tools, so that the model can try again.",
-	listed:   maxListed,
+	When:    "The request offers no tool of that name.",
+	Cause:   "The model, or a gateway that renames tools in one direction only.",
+	Symptom: "Unknown tool",
+	Fix:     "Return an error that lists the tools, so that the model can try again.",
+	listed:  maxListed,
 	onMessage: func(p *pass) {
 		const shownNames = 12
 		for _, v := range p.validations {
@@ -39,13 +39,11 @@ const maxListedViolations = 200
 // SchemaViolation is an input that breaks its tool's schema.
 var SchemaViolation = &Check{
 	Code: "schema-violation", Severity: Error,
-	When:  "The input fails its tool's schema. Each finding names the path and the rule.",
-	Cause: "The model, or a server's parser that turns every value into a string.",
-	Symptoms: []string{
-		"InputValidationError", "AI_InvalidToolInputError", "validation error for", "Invalid arguments for tool",
-	},
-	Fix:    "Return the violation to the model as the tool's result. Strict tool use prevents it.",
-	listed: maxListedViolations,
+	When:    "The input fails its tool's schema. Each finding names the path and the rule.",
+	Cause:   "The model, or a server's parser that turns every value into a string.",
+	Symptom: "InputValidationError",
+	Fix:     "Return the violation to the model as the tool's result. Strict tool use prevents it.",
+	listed:  maxListedViolations,
 	onMessage: func(p *pass) {
 		var latest *Finding
 		listed := 0

@@ -11,10 +11,10 @@ const stallTime = 30_000
 // Stall is a long silence.
 var Stall = &Check{
 	Code: "stall", Severity: Warning,
-	When:     "Timestamps show 30 s or more between two events.",
-	Cause:    "A provider or gateway that buffers a large input.",
-	Symptoms: []string{"Stream idle timeout", "Response stalled mid-stream"},
-	Fix:      "Stream tool input eagerly, send pings, or raise the idle time-out on each hop.",
+	When:    "Timestamps show 30 s or more between two events.",
+	Cause:   "A provider or gateway that buffers a large input.",
+	Symptom: "Stream idle timeout",
+	Fix:     "Stream tool input eagerly, send pings, or raise the idle time-out on each hop.",
 	onMessage: func(p *pass) {
 		previous := 0.0
 		for i, time := range p.Times {

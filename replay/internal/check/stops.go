@@ -45,10 +45,10 @@ var CallWithdrawn = &Check{
 // OutputLimit is a cut that spared the calls.
 var OutputLimit = &Check{
 	Code: "output-limit", Severity: Warning,
-	When:     "The provider cut the output, by a limit, a filter or a refusal, but no call is cut.",
-	Cause:    "The request's output limit.",
-	Symptoms: []string{"LengthFinishReasonError"},
-	Fix:      "Raise the limit, or ask for less. After a filter or a refusal, change the request.",
+	When:    "The provider cut the output, by a limit, a filter or a refusal, but no call is cut.",
+	Cause:   "The request's output limit.",
+	Symptom: "LengthFinishReasonError",
+	Fix:     "Raise the limit, or ask for less. After a filter or a refusal, change the request.",
 	onMessage: func(p *pass) {
 		if !p.Stop.Cuts() || p.Stop == event.Paused {
 			return

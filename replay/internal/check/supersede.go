@@ -55,6 +55,9 @@ func withoutSuperseded(findings []*Finding) []*Finding {
 		if f.Call != nil {
 			causes[causeKey{f.check, *f.Call}] = f
 		}
+		for _, call := range f.alsoOn {
+			causes[causeKey{f.check, call.Call}] = f
+		}
 	}
 	return slices.DeleteFunc(findings, causes.explain)
 }

@@ -11,7 +11,7 @@ var InputNotObject = &Check{
 	Code: "input-not-object", Severity: Error,
 	When:       "The input is valid JSON, but no object.",
 	Cause:      "A server that sends `null` for no arguments, or a small model.",
-	Symptoms:   []string{"Input should be a valid dictionary", "argument after ** must be a mapping"},
+	Symptom:    "Input should be a valid dictionary",
 	Fix:        "Send `{}` for no arguments. Return anything else to the model as an error.",
 	supersedes: supersedes(sameCall, InputHeadLost, StreamError),
 	onFailure: func(p *pass, call *failedCall) {
@@ -33,15 +33,7 @@ var InputSyntax = &Check{
 	When: "The input is not JSON. The finding names the character, its fragment and, where it is plain, the mistake.",
 	Cause: "The model, when its input is streamed unvalidated (eager or fine-grained streaming), " +
 		"or a small server's tool parser.",
-	Symptoms: []string{
-		"is not valid JSON", "Bad escaped character in JSON", "Bad control character in string literal",
-		"Expected property name or '}'",
-		"Expected double-quoted property name", "Expected ',' or '}' after property value", "Invalid \\escape",
-		"Invalid control character",
-		"Expecting property name enclosed in double quotes", "Expecting ',' delimiter", "Expecting value",
-		"trailing characters",
-		"Unable to parse tool parameter JSON",
-	},
+	Symptom: "is not valid JSON",
 	Fix: "Return the error to the model as the tool's result, so that it tries again. " +
 		"Strict or buffered tool input prevents it.",
 	supersedes: supersedes(sameCall, StreamError),

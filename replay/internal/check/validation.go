@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
@@ -29,18 +30,22 @@ type validation struct {
 	err        error // why the schema could not be applied
 }
 
-func (r *Runner) toolsOf(m *assembly.Message) *schema.Tools {
-	if r.given != nil || len(m.Calls) == 0 {
+// Offer is the tools of the request that a message answers.
+type Offer struct {
+	Settings []byte   // the request's body, less its history
+	Added    [][]byte // tool lists in that history
+}
+
+func (r *Runner) toolsOf(m *assembly.Message, offer Offer) *schema.Tools {
+	switch {
+	case r.given != nil || len(m.Calls) == 0:
 		return r.given
+	case m.Tools != nil || offer.Added != nil:
+		return schema.FindTools(offer.Settings, slices.Concat(offer.Added, m.Tools))
+	case !bytes.Equal(offer.Settings, r.offer.Settings): // a session offers the same tools again and again
+		r.offer, r.offered = offer, schema.FindTools(offer.Settings, nil)
 	}
-	var request []byte
-	if m.Exchange != nil && m.Exchange != r.described { // a request describes the first response in its body only
-		request, r.described = m.Exchange.Request, m.Exchange
-	}
-	if request == nil && m.Tools == nil {
-		return nil
-	}
-	return schema.FindTools(request, m.Tools)
+	return r.offered
 }
 
 func (r *Runner) validate(m *assembly.Message, tools *schema.Tools) (validations []validation) {
@@ -50,7 +55,7 @@ func (r *Runner) validate(m *assembly.Message, tools *schema.Tools) (validations
 	namesAreSound := !slices.ContainsFunc(m.Calls, hasGarbledName)
 	for _, call := range m.Calls {
 		definition, offered := definitionOf(m, call, tools)
-		isClientsTool := call.Name != "" && call.Kind != event.ServerCall
+		isClientsTool := call.Name != "" && call.Kind != event.ServerCall && !call.BuiltIn
 		switch {
 		case !offered && tools.Complete && isClientsTool && namesAreSound:
 			validations = append(validations, validation{call: call, validity: UnknownTool})
@@ -63,7 +68,7 @@ func (r *Runner) validate(m *assembly.Message, tools *schema.Tools) (validations
 
 func definitionOf(m *assembly.Message, call *assembly.Block, tools *schema.Tools) (definition []byte, offered bool) {
 	switch {
-	case call.Kind == event.ServerCall && tools.Bare():
+	case call.Kind == event.ServerCall, call.BuiltIn: // an offered tool of the same name is another one
 		return nil, true
 	case m.Rules.ArgumentsOnly && len(tools.Names) == 1:
 		return tools.Find(tools.Names[0])

@@ -17,12 +17,12 @@ var InputAsObject = &Check{
 	Code: "input-as-object", Severity: Warning,
 	When:      "The arguments are a JSON value, where the dialect requires text.",
 	Cause:     "Some GLM and MiniMax servers, and bridges from Ollama.",
-	Symptoms:  []string{"[object Object]", "fragment is not iterable", "can only concatenate str"},
+	Symptom:   `"[object Object]" is not valid JSON`,
 	Fix:       "Serialize the arguments to a string. A client can accept both.",
+	inHistory: objectInputInHistory,
 	departure: assembly.InputAsObject,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d sends the arguments of %s as a value, not as text.", d.Event, nameOf(d.Block)),
-			"")
+		p.departed(d, sprintf("the arguments of %s come as a value, not as text.", nameOf(d.Block)), "")
 	},
 }
 
@@ -47,11 +47,9 @@ var InputOnlyInFinal = &Check{
 // InputEmpty is a call with no text.
 var InputEmpty = &Check{
 	Code: "input-empty", Severity: Note, Telling: true,
-	When:  "A call has no argument text, which is read as `{}`. That is right for a tool without parameters.",
-	Cause: "If the tool has parameters: an adapter that drops the chunk holding both name and arguments.",
-	Symptoms: []string{
-		"The required parameter", "Unexpected end of JSON input", "Expecting value: line 1 column 1 (char 0)",
-	},
+	When:    "A call has no argument text, which is read as `{}`. That is right for a tool without parameters.",
+	Cause:   "If the tool has parameters: an adapter that drops the chunk holding both name and arguments.",
+	Symptom: "The required parameter",
 	Fix: "For a tool without parameters, read `\"\"` as `{}`. Otherwise capture upstream of the adapter, " +
 		"to see where the arguments are lost.",
 	onInput: func(p *pass, call *assembly.Block) {
@@ -141,10 +139,10 @@ var ReplacementCharacter = &Check{
 // LoneSurrogate is half a character.
 var LoneSurrogate = &Check{
 	Code: "lone-surrogate", Severity: Warning,
-	When:     "The assembled input holds half of a surrogate pair.",
-	Cause:    "Code that slices text by UTF-16 unit, and then handles the pieces alone.",
-	Symptoms: []string{"surrogates not allowed", "no low surrogate in string"},
-	Fix:      "Join the fragments first, or cut only between characters.",
+	When:    "The assembled input holds half of a surrogate pair.",
+	Cause:   "Code that slices text by UTF-16 unit, and then handles the pieces alone.",
+	Symptom: "surrogates not allowed",
+	Fix:     "Join the fragments first, or cut only between characters.",
 	onInput: func(p *pass, call *assembly.Block) {
 		if at := findRune(call, utf16.IsSurrogate); at >= 0 {
 			p.reportAt(call, at, sprintf("the input of %s holds half of a surrogate pair.", nameOf(call)),

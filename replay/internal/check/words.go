@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -55,4 +56,16 @@ func onLine(line int) string {
 		return ""
 	}
 	return " on line " + phrase.Number(line)
+}
+
+func (p *pass) noun() string {
+	if p.Rules.Whole {
+		return "response"
+	}
+	return "stream"
+}
+
+// quoteError turns an error's own backticks into quotes, which reads better than spelling each out.
+func quoteError(message string) string {
+	return phrase.Code(strings.ReplaceAll(wtf8.Head(message, shownMessage), "`", "'"))
 }

@@ -1,10 +1,12 @@
 package container
 
 import (
+	"cmp"
 	"encoding/base64"
 	"iter"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
@@ -63,16 +65,19 @@ func cassetteEntries(root node) iter.Seq[entry] {
 }
 
 func cassetteEntry(request, response node) entry {
+	sent := bodyOf(request)
 	e := entry{
+		request:     sent.Text,
 		body:        bodyOf(response),
 		contentType: headerValue(response, "content-type"),
 		encoding:    headerValue(response, "content-encoding"),
 	}
 	status := firstScalar(response.get("status").get("code"), response.get("status_code"), response.get("code"))
 	e.Status, _ = strconv.Atoi(string(status.Text))
-	e.Path = pathOf(firstScalar(request.get("uri"), request.get("url")).Text)
-	e.Request = bodyOf(request).Text
+	e.Method = strings.ToUpper(string(request.get("method").scalar().Text))
+	e.Host, e.Path = splitURL(firstScalar(request.get("uri"), request.get("url")).Text)
 	e.Line = max(e.body.Line, status.Line)
+	e.RequestLine = cmp.Or(sent.Line, e.Line)
 	return e
 }
 

@@ -17,16 +17,23 @@ import (
 // Exchange is one recorded HTTP exchange. It holds no headers and no URL
 // query, since those carry keys.
 type Exchange struct {
-	Path    string
-	Status  int
-	Line    int
-	Request []byte // the request's body
-	Failure string // the browser's word for a failed transfer
+	Method, Host, Path string
+	Status             int
+	Line               int
+	RequestLine        int
+	Failure            string // the browser's word for a failed transfer
 }
+
+// Succeeded reports a status of 200 to 299.
+func (e *Exchange) Succeeded() bool { return 200 <= e.Status && e.Status < 300 }
+
+// WasRejected reports an HTTP error.
+func (e *Exchange) WasRejected() bool { return e.Status >= 400 }
 
 // Recording is an exchange with its response's body, unpacked.
 type Recording struct {
 	*Exchange
+	Request  []byte // its body
 	Body     store.Passage
 	Streamed bool   // the content type is a stream's
 	Problem  string // why there is no Body, in words for the user
@@ -41,6 +48,7 @@ type Unread struct {
 // entry is an exchange as a container holds it.
 type entry struct {
 	Exchange
+	request     []byte
 	body        store.Passage
 	contentType string
 	encoding    string
@@ -80,14 +88,14 @@ func (c container) recordings(entries iter.Seq[entry], notes *store.Notes) iter.
 		total := 0
 		for e := range entries {
 			body, err := Unpack(e.body.Text, notes)
-			total += len(body) + len(e.Request)
+			total += len(body) + len(e.request)
 			if total > refusal.MaxBytes || errors.Is(err, refusal.ErrTooLarge) {
 				yield(Recording{}, refusal.ErrTooLarge)
 				return
 			}
 			exchange := e.Exchange
-			exchange.Request, _ = Unpack(e.Request, notes) // an unreadable request only costs the schema check
 			recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType)}
+			recording.Request, _ = Unpack(e.request, notes) // the response is worth reading without it
 			switch {
 			case err != nil:
 				recording.Problem = err.Error()
@@ -114,14 +122,15 @@ func isStream(contentType string) bool {
 	return strings.Contains(contentType, "stream") && !strings.Contains(contentType, "octet")
 }
 
-// pathOf drops a URL's scheme, credentials, host, query and fragment.
-func pathOf(url []byte) string {
+// splitURL drops the scheme, credentials, port, query and fragment.
+func splitURL(url []byte) (host, path string) {
 	if end := bytes.IndexAny(url, "?#"); end >= 0 {
 		url = url[:end]
 	}
 	if _, rest, found := bytes.Cut(url, []byte("://")); found {
 		url = rest
 	}
-	_, path, _ := bytes.Cut(url, []byte("/"))
-	return "/" + string(path)
+	host, path, _ = strings.Cut(string(url), "/")
+	host, _, _ = strings.Cut(host[strings.LastIndex(host, "@")+1:], ":")
+	return host, "/" + path
 }

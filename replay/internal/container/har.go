@@ -42,11 +42,15 @@ func openHAR(text []byte) (iter.Seq[entry], error) {
 func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
 	request, response := item.Get("request"), item.Get("response")
 	e := entry{contentType: response.Get("content").Get("mimeType").Str()}
-	e.Path = pathOf(request.Get("url").Bytes())
+	e.Method = request.Get("method").Str()
+	e.Host, e.Path = splitURL(request.Get("url").Bytes())
 	e.Status, _ = response.Get("status").Int()
-	e.Request = request.Get("postData").Get("text").Bytes()
 	e.Failure = response.Get("_error").Str()
 	e.Line = lineOf(item, lines)
+	e.RequestLine = e.Line
+	if text := request.Get("postData").Get("text"); text.Exists() {
+		e.request, e.RequestLine = text.Bytes(), lineOf(text, lines)
+	}
 	for header := range response.Get("headers").Items() {
 		if strings.EqualFold(header.Get("name").Str(), "content-type") {
 			e.contentType = header.Get("value").Str()

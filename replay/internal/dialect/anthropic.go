@@ -28,21 +28,20 @@ var Anthropic = &Dialect{
 		event.Failed:        "schema_enforcement_failed",
 	},
 	words: claudeEventTypes + claudeDeltaTypes + claudeHelperTypes + claudeOtherBlockTypes + `
-		tool_use server_tool_use mcp_tool_use direct end_turn stop_sequence
+		tool_use server_tool_use mcp_tool_use tool_result direct end_turn stop_sequence
 		mcp_tool_result web_search_tool_result web_fetch_tool_result code_execution_tool_result advisor_tool_result
 		bash_code_execution_tool_result text_editor_code_execution_tool_result tool_search_tool_result
 		overloaded_error api_error timeout_error rate_limit_error invalid_request_error`,
-	fields:   claudeFields,
-	failures: failureFacts{likeness: failsWith("type", likely)},
-	documents: documentFacts{
-		isResponse: func(v value) bool { return v.Get("role").Is("assistant") && v.Get("content").IsArray() },
-		isRequest:  func(v value) bool { return hasMessagesAnd(v, "max_tokens") },
-	},
+	fields:    claudeFields,
+	failures:  failureFacts{likeness: failsWith("type", likely)},
+	documents: claudeDocuments,
+	requests:  claudeRequests,
+	session:   claudeCodeSessions,
 }
 
 var claudeFields = fieldRoles{
 	Structure: `content_block signature caller stop_details stop_sequence incomplete
-		aborted session_id parent_tool_use_id`,
+		aborted session_id parent_tool_use_id tool_use_id is_error`,
 	Data:  "snapshot",
 	Word:  "stop_reason",
 	Count: "output_tokens",
@@ -149,6 +148,7 @@ func addClaudeBlock(b *event.Batch, at event.Address, block value) {
 		e = addAt(b, event.BlockStart, at, event.TextBlock, block.Get("text"))
 	case kind == "thinking":
 		e = addAt(b, event.BlockStart, at, event.ThinkingBlock, block.Get("thinking"))
+		e.Signature = block.Optional("signature").Str()
 	default:
 		e = addAt(b, event.BlockStart, at, event.OtherBlock, none)
 		known = claudeOtherBlocks[kind] != "" || strings.HasSuffix(kind, "_tool_result") || block.Elided()
@@ -170,7 +170,7 @@ func addClaudeDelta(b *event.Batch, at event.Address, delta value) {
 	case known == "thinking_delta":
 		addAt(b, event.Text, at, event.ThinkingBlock, delta.Get("thinking"))
 	case known != "":
-		addAt(b, event.Text, at, event.OtherBlock, none)
+		addAt(b, event.Text, at, event.OtherBlock, none).Signature = delta.Optional("signature").Str()
 	case !delta.Elided():
 		b.Add(event.Unknown).Word = kind.Str()
 	}

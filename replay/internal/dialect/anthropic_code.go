@@ -45,7 +45,8 @@ var ClaudeCode = &Dialect{
 func isStreamEvent(payload value) bool { return payload.Get("type").Is("stream_event") }
 
 func isFinishedBlocks(payload value) bool {
-	return payload.Get("type").Is("assistant") && payload.Get("message").Has("content")
+	return payload.Get("type").Is("assistant") && payload.Get("message").Has("content") &&
+		!claudeCodeSessions.isLine(payload)
 }
 
 func translateClaudeCode(payload value, b *event.Batch) {

@@ -14,7 +14,8 @@ var Chat = &Dialect{
 		LimitSetting: "max_completion_tokens (max_tokens on most compatible servers)",
 		StopReason:   "finish_reason", ToolStop: "tool_calls", UpstreamStop: upstreamStopField, End: wire.Done,
 		WithoutStopReason: "missing finish_reason for choice 0",
-		EndOptional:       true, OpensWithRole: true, NeedsID: true, NeedsIndex: true, CountsFrom0: true,
+		EndOptional:       true, OpensWithRole: true, NeedsID: true, NeedsType: true, NeedsIndex: true,
+		CountsFrom0: true,
 	},
 	recognises: recogniseChat,
 	translate:  translateChat,
@@ -31,19 +32,16 @@ var Chat = &Dialect{
 	words: `chat.completion.chunk custom stop tool_call_chunk server_error rate_limit_exceeded insufficient_quota`,
 	fields: fieldRoles{
 		Structure: `choices tool_calls toolCalls function function_call custom obfuscation logprobs system_fingerprint
-			reasoning_details signature tool_call_chunks response_metadata p`,
+			reasoning_details signature tool_call_chunks response_metadata p tool_call_id toolCallId
+			extra_content google thought_signature`,
 		Word:  "finish_reason finishReason native_finish_reason stop_reason",
 		Count: "completion_tokens",
 		Prose: "reasoning reasoning_content thinking refusal",
 		Input: "arguments input args",
 	},
-	failures: failureFacts{likeness: func(value) certainty { return possible }}, // most servers speak Chat
-	documents: documentFacts{
-		isResponse: func(v value) bool { return v.Get("choices").First().Has("message") },
-		isRequest: func(v value) bool {
-			return v.Has("model") && v.Get("messages").IsArray() || hasMessagesAnd(v, "tools")
-		},
-	},
+	failures:    failureFacts{likeness: func(value) certainty { return possible }}, // most servers speak Chat
+	documents:   chatDocuments,
+	requests:    chatRequests,
 	choiceField: "choices",
 }
 
@@ -99,8 +97,12 @@ func addChunk(b *event.Batch, chunk value) {
 }
 
 func addChoice(b *event.Batch, choice value) {
+	addChoiceWith(b, choice, choice.Get("delta"), addChatDelta)
+}
+
+func addChoiceWith(b *event.Batch, choice, content value, addContent func(*event.Batch, value)) {
 	first := len(b.Events)
-	addChatDelta(b, choice.Get("delta"))
+	addContent(b, content)
 	if stop := addStop(b, choice.Either("finish_reason", "finishReason")); stop != nil {
 		believeUpstream(stop, choice.Get(upstreamStopField).Str())
 	}
@@ -128,13 +130,8 @@ func addChatDelta(b *event.Batch, delta value) {
 	if !delta.Get("role").Empty() {
 		b.Add(event.Role)
 	}
-	thinking := delta.Either("reasoning_content", "reasoning")
-	if !thinking.Set() {
-		thinking = delta.Optional("reasoning_details").First().Get("text")
-	}
-	addLooseText(b, event.ThinkingBlock, thinking)
-	addLooseText(b, event.TextBlock, delta.Either("content", "refusal"))
-	entries := delta.Either("tool_calls", "toolCalls")
+	addChatProse(b, delta)
+	entries := chatCalls(delta)
 	addChatEntry(b, entries) // some servers send one entry, not a list
 	for entry := range entries.Items() {
 		addChatEntry(b, entry)
@@ -144,17 +141,40 @@ func addChatDelta(b *event.Batch, delta value) {
 	}
 }
 
+func addChatProse(b *event.Batch, delta value) {
+	thinking := delta.Either("reasoning_content", "reasoning")
+	if !thinking.Set() {
+		thinking = delta.Optional("reasoning_details").First().Get("text")
+	}
+	addLooseText(b, event.ThinkingBlock, thinking)
+	content := delta.Either("content", "refusal")
+	addLooseText(b, event.TextBlock, content)
+	for part := range content.Items() { // as Mistral and Cohere send it
+		addLooseText(b, event.TextBlock, part.Get("text"))
+	}
+}
+
+func chatFunction(entry value) (kind event.BlockKind, name, input value) {
+	if custom := entry.Get("custom"); custom.IsObject() {
+		return event.FreeTextCall, custom.Get("name"), custom.Get("input")
+	}
+	function := entry.Get("function")
+	return event.ClientCall, function.Get("name"), function.Get("arguments")
+}
+
 func addChatEntry(b *event.Batch, entry value) {
 	if !entry.IsObject() || entry.Empty() {
 		return
 	}
-	function, kind := entry.Get("function"), event.ClientCall
-	text := function.Get("arguments")
-	if custom := entry.Get("custom"); custom.IsObject() {
-		function, kind, text = custom, event.FreeTextCall, custom.Get("input")
-	}
-	e := addCall(b, event.CallDelta, atIndex(entry.Get("index")), entry.Get("id"), function.Get("name"), text)
-	e.Block, e.Implicit = kind, true
+	kind, name, text := chatFunction(entry)
+	e := addCall(b, event.CallDelta, atIndex(entry.Get("index")), entry.Get("id"), name, text)
+	e.Block, e.Implicit, e.Type = kind, true, field(entry.Get("type"))
+	e.Signature = chatSignature(entry).Str()
+}
+
+// chatSignature returns what Gemini's compatible endpoint adds to a call.
+func chatSignature(entry value) value {
+	return entry.Optional("extra_content").Get("google").Get("thought_signature")
 }
 
 func addLegacyCall(b *event.Batch, function value) {
@@ -163,5 +183,5 @@ func addLegacyCall(b *event.Batch, function value) {
 		return
 	}
 	e := addCall(b, event.CallDelta, event.Address{Key: legacyCall}, none, name, text)
-	e.Implicit, e.Word = true, legacyCall
+	e.Implicit, e.Word = true, event.LegacyCall
 }

@@ -21,15 +21,25 @@ var Cohere = &Dialect{
 	},
 	words: cohereEventTypes + " COMPLETE STOP_SEQUENCE",
 	fields: fieldRoles{
-		Structure: "tool_calls toolCalls function",
+		Structure: "tool_calls toolCalls function tool_call_id toolCallId",
 		Word:      "finish_reason finishReason",
 		Count:     "output_tokens outputTokens",
 		Prose:     "thinking tool_plan toolPlan",
 		Input:     "arguments",
 	},
 	documents: documentFacts{
-		isResponse: func(v value) bool { return v.Get("message").Has("role") && v.Has("finish_reason") },
+		isResponse: func(v value) bool {
+			return v.Get("message").Has("role") && v.Either("finish_reason", "finishReason").Set()
+		},
+		translate: translateCohereWhole,
 	},
+	requests: &requestFacts{
+		Rules: chatRules,
+		list:  "messages", endpoints: "/v2/chat", marks: "strict_tools citation_options", mark: `"strict_tools":false`,
+		claims: func(item value) bool { return isChatItem(item) && item.Either("tool_plan", "toolPlan").Set() },
+		read:   readChatItem,
+	},
+	likeChat: true,
 }
 
 const cohereEventTypes = `message-start message-end content-start content-delta content-end tool-plan-delta
@@ -82,4 +92,14 @@ func translateCohere(payload value, b *event.Batch) {
 		}
 		b.Add(event.End)
 	}
+}
+
+func translateCohereWhole(v value, b *event.Batch) {
+	message := v
+	if v.Has("message") {
+		b.Response, message = v.Get("id").Str(), v.Get("message")
+	}
+	addLooseText(b, event.ThinkingBlock, message.Either("tool_plan", "toolPlan"))
+	addChatMessage(b, message)
+	addStop(b, v.Either("finish_reason", "finishReason"))
 }

@@ -22,22 +22,19 @@ var Converse = &Dialect{
 		event.Filter: "content_filtered guardrail_intervened",
 		event.Failed: "malformed_tool_use malformed_model_output",
 	},
-	words: converseEventNames + awsExceptions,
+	words: converseEventNames + awsExceptions + "end_turn",
 	fields: fieldRoles{
-		Structure: converseEventNames + awsExceptions + "start toolUse toolUseId reasoningContent signature metrics p",
-		Word:      "stopReason",
-		Count:     "contentBlockIndex outputTokens",
-		Input:     "input",
+		Structure: converseEventNames + awsExceptions +
+			"start toolUse toolUseId reasoningContent signature metrics p " +
+			"output reasoningText toolResult",
+		Word:  "stopReason",
+		Count: "contentBlockIndex outputTokens",
+		Input: "input",
 	},
-	isData:   func(key string, member value) bool { return key == "metadata" && !member.Has("usage") },
-	failures: failureFacts{ownShape: readAWSException},
-	documents: documentFacts{
-		isResponse: func(v value) bool { return v.Get("output").Has("message") && v.Has("stopReason") },
-		isRequest: func(v value) bool {
-			return v.Has("modelId") && (v.Get("messages").IsArray() || v.Has("input")) ||
-				hasMessagesAnd(v, "toolConfig")
-		},
-	},
+	isData:    func(key string, member value) bool { return key == "metadata" && !member.Has("usage") },
+	failures:  failureFacts{ownShape: readAWSException},
+	documents: converseDocuments,
+	requests:  converseRequests,
 }
 
 const (
@@ -60,6 +57,8 @@ func recogniseConverse(payload value, c Context) bool {
 		return c.Continues || c.First
 	case name == "metadata":
 		return c.Continues || body.Has("metrics")
+	case name == "messageStop" && c.Nested:
+		return payload.Has(name) || payload.Has(awsPadding)
 	default:
 		return name != ""
 	}
@@ -135,11 +134,9 @@ func translateConverse(payload value, b *event.Batch) {
 
 func addConverseBlock(b *event.Batch, at event.Address, tool value) {
 	e := addCall(b, event.BlockStart, at, tool.Get("toolUseId"), tool.Get("name"), none)
-	switch {
-	case !tool.Set():
-		e.Block = event.OtherBlock
-	case tool.Get("type").Is("server_tool_use"):
-		e.Block = event.ServerCall
+	e.Block = event.OtherBlock
+	if tool.Set() {
+		e.Block = converseCallKind(tool)
 	}
 }
 
@@ -155,7 +152,8 @@ func addConverseDelta(b *event.Batch, at event.Address, delta value) {
 	case delta.Get("text").Set():
 		kind, text = event.TextBlock, delta.Get("text")
 	}
-	addAt(b, event.Text, at, kind, text).StartsItself = true
+	e := addAt(b, event.Text, at, kind, text)
+	e.StartsItself, e.Signature = true, delta.Get("reasoningContent").Optional("signature").Str()
 }
 
 // readAWSException reads the failure events that Bedrock sends in any model's stream.

@@ -2,7 +2,8 @@
 // recognise its payloads, what they mean, its stop reasons and errors, which of
 // its fields redaction may keep, and how to write it out again.
 //
-// A provider is one file and one entry in All.
+// A provider is one file and one entry in All. Where we read its requests and
+// whole responses too, those have a second file.
 package dialect
 
 import (
@@ -38,7 +39,13 @@ type Dialect struct {
 	remains   *regexp.Regexp // matches the start of an event that does not parse
 	stops     stopWords
 	failures  failureFacts
-	documents documentFacts
+
+	// For what is not streamed.
+	documents       documentFacts
+	requests        *requestFacts
+	session         *sessionFacts
+	wholeIsOneChunk bool // a whole response looks like a stream of one chunk
+	likeChat        bool // its items have Chat's shape
 
 	// For redaction.
 	fields     fieldRoles
@@ -52,7 +59,9 @@ type Dialect struct {
 	envelope    func(payload jsonscan.Value) (inner jsonscan.Value) // absent if the payload has none
 	choiceField string                                              // lists a chunk's choices
 
+	// Worked out from the above.
 	roles map[string]Role // fields, by key
+	whole event.Rules
 }
 
 // Context is what is known of a payload's surroundings.
@@ -107,12 +116,7 @@ func remainsWith(keys, typePrefixes string) *regexp.Regexp {
 
 // Of returns the dialect that has these rules, or nil.
 func Of(rules *event.Rules) *Dialect {
-	for _, d := range All {
-		if rules == &d.Rules {
-			return d
-		}
-	}
-	return nil
+	return first(func(d *Dialect) bool { return rules == &d.Rules || rules == &d.whole })
 }
 
 // Translate fills b with the payload's events.

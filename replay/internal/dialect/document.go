@@ -3,53 +3,104 @@ package dialect
 import (
 	"slices"
 
+	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
 )
 
-// Document is a value of a provider's that is no event and holds none.
+// Document is a kind of value that a provider or an agent writes, and that is no event.
 type Document uint8
 
 // The kinds of document.
 const (
-	NoDocument Document = iota
-	AgentLine           // a line of an agent's output that is no part of a model's response
+	NoDocument    Document = iota
+	AgentLine              // a line of an agent's output that is no part of a model's response
+	SessionLine            // a line of an agent's session file
+	WholeResponse          // one that was not streamed
 	Request
+	Item  // one item of a history; an assistant's may also be a response
+	Piece // a part of a whole response, such as one call
 	ErrorBody
-	WholeResponse
 )
 
-// documentFacts recognises a dialect's documents.
+// documentFacts recognises a dialect's documents, and translates its whole responses.
 type documentFacts struct {
-	isResponse, isRequest, isAgentLine func(value) bool
+	isResponse, isPiece, isAgentLine func(value) bool
+
+	// translate takes a response, a piece of one, or an assistant's item.
+	translate  func(value, *event.Batch)
+	valueInput bool // they give an input as a value, though the stream gives text
 
 	// restates returns the id of the response whose finished blocks a payload holds, if it does.
 	restates func(value) string
 }
 
-// DocumentOf names a value that is no event.
-func DocumentOf(json jsonscan.Value) Document {
+func init() {
+	for _, d := range All {
+		d.whole = event.Rules{
+			Name: d.Name, Title: d.Title, LimitSetting: d.LimitSetting,
+			ToolStop: d.ToolStop, UpstreamStop: d.UpstreamStop, NeedsID: d.NeedsID,
+			ValueInput: d.ValueInput || d.documents.valueInput, Whole: true,
+		}
+		if d.wholeIsOneChunk {
+			d.AsWhole = &d.whole
+		}
+		if d.requests != nil {
+			d.requests.Response = &d.whole
+		}
+	}
+}
+
+// DocumentOf names a value that is no event. Where its shape shows a dialect, it returns that too.
+func DocumentOf(json jsonscan.Value) (Document, *Dialect) {
 	if json.Kind() != jsonscan.Object {
-		return NoDocument
+		return NoDocument, nil
 	}
 	v := watched.Watch(json)
-	anyDialect := func(test func(*documentFacts) func(value) bool) bool {
-		return slices.ContainsFunc(All, func(d *Dialect) bool {
-			is := test(&d.documents)
-			return is != nil && is(v)
-		})
+	if d := ofSessionLine(v); d != nil {
+		return SessionLine, d
+	}
+	if d := firstWhere(v, func(f *documentFacts) func(value) bool { return f.isResponse }); d != nil {
+		return WholeResponse, d
 	}
 	switch {
-	case anyDialect(func(f *documentFacts) func(value) bool { return f.isResponse }):
-		return WholeResponse
-	case anyDialect(func(f *documentFacts) func(value) bool { return f.isRequest }):
-		return Request
-	case IsFailure(json):
-		return ErrorBody
-	case anyDialect(func(f *documentFacts) func(value) bool { return f.isAgentLine }):
-		return AgentLine
+	case isRequest(v):
+		return Request, nil
+	case isItem(v):
+		return Item, ofItem(v)
+	case isErrorBody(json, v):
+		return ErrorBody, nil
 	}
-	return NoDocument
+	if d := firstWhere(v, func(f *documentFacts) func(value) bool { return f.isPiece }); d != nil {
+		return Piece, d
+	}
+	if d := firstWhere(v, func(f *documentFacts) func(value) bool { return f.isAgentLine }); d != nil {
+		return AgentLine, d
+	}
+	return NoDocument, nil
+}
+
+func firstWhere(v value, test func(*documentFacts) func(value) bool) *Dialect {
+	return first(func(d *Dialect) bool {
+		passes := test(&d.documents)
+		return passes != nil && passes(v)
+	})
+}
+
+// first returns the first dialect that passes a test, or nil.
+func first(test func(*Dialect) bool) *Dialect {
+	if i := slices.IndexFunc(All, test); i >= 0 {
+		return All[i]
+	}
+	return nil
+}
+
+// TranslateWhole fills b for a response that was not streamed, or a part of one.
+func (d *Dialect) TranslateWhole(json jsonscan.Value, b *event.Batch) {
+	d.reset(b)
+	d.documents.translate(watched.Watch(json), b)
+	b.Rules, b.InnerPart = &d.whole, false
+	b.Add(event.Whole)
 }
 
 // Restates returns the id of the response whose finished blocks the payload holds, or "".
@@ -60,7 +111,9 @@ func (d *Dialect) Restates(payload jsonscan.Value) string {
 	return d.documents.restates(watched.Watch(payload))
 }
 
-// hasMessagesAnd reports a request that lists its messages, and has one of these settings.
-func hasMessagesAnd(v value, settings ...string) bool {
-	return v.Get("messages").First().Has("role") && slices.ContainsFunc(settings, v.Has)
+// addWholeCall adds a call that starts and stops in one event.
+func addWholeCall(b *event.Batch, kind event.BlockKind, id, name, input value) *event.Event {
+	addCall(b, event.BlockStart, latest, id, name, input).Block = kind
+	addCallStop(b, latest)
+	return &b.Events[len(b.Events)-2]
 }

@@ -27,7 +27,9 @@ var Gemini = &Dialect{
 	fields: fieldRoles{
 		Structure: `candidates parts functionCall function_call partialArgs partial_args willContinue will_continue
 			stringValue string_value numberValue number_value boolValue bool_value thought thoughtSignature
-			usageMetadata promptFeedback prompt_feedback responseId response_id modelVersion finishMessage`,
+			usageMetadata promptFeedback prompt_feedback responseId response_id modelVersion finishMessage
+			thought_signature functionResponse function_response`,
+		Data:  "response",
 		Word:  "finishReason finish_reason blockReason block_reason nullValue null_value",
 		Input: "args",
 		Path:  "jsonPath json_path",
@@ -38,11 +40,10 @@ var Gemini = &Dialect{
 		}
 		return unlike
 	}},
-	documents: documentFacts{
-		isResponse: func(v value) bool { return v.Get("candidates").First().Has("content") },
-		isRequest:  func(v value) bool { return v.Get("contents").First().Has("parts") },
-	},
-	choiceField: "candidates",
+	documents:       geminiDocuments,
+	requests:        geminiRequests,
+	wholeIsOneChunk: true,
+	choiceField:     "candidates",
 }
 
 const unspecifiedReason = "FINISH_REASON_UNSPECIFIED"
@@ -63,7 +64,7 @@ func recogniseGemini(payload value, c Context) bool {
 //
 //	{"functionCall":{"name":"get_tides","args":{"days":3}}}
 func isGeminiCallPart(payload value) bool {
-	call := payload.Either("functionCall", "function_call")
+	call := geminiCall(payload)
 	return call.Get("args").IsObject() || call.Either("partialArgs", "partial_args").Set()
 }
 
@@ -98,9 +99,9 @@ func addCandidate(b *event.Batch, candidate value) {
 }
 
 func addGeminiPart(b *event.Batch, part value) {
-	switch call := part.Either("functionCall", "function_call"); {
+	switch call := geminiCall(part); {
 	case call.IsObject():
-		addGeminiCall(b, call)
+		addGeminiCall(b, call, geminiSignature(part))
 	case part.Get("thought").IsTrue():
 		addLooseText(b, event.ThinkingBlock, part.Get("text"))
 	default:
@@ -108,9 +109,16 @@ func addGeminiPart(b *event.Batch, part value) {
 	}
 }
 
-func addGeminiCall(b *event.Batch, call value) {
+func geminiSignature(part value) value {
+	if signature := part.Optional("thoughtSignature"); signature.Set() {
+		return signature
+	}
+	return part.Optional("thought_signature")
+}
+
+func addGeminiCall(b *event.Batch, call, signature value) {
 	if name, args := call.Get("name"), call.Get("args"); !name.Empty() || !args.Empty() {
-		addCall(b, event.BlockStart, latest, call.Get("id"), name, args)
+		addCall(b, event.BlockStart, latest, call.Get("id"), name, args).Signature = signature.Str()
 	}
 	for argument := range call.Either("partialArgs", "partial_args").Items() {
 		e := addAt(b, event.PathValue, latest, event.ClientCall, none)

@@ -28,12 +28,15 @@ var Interactions = &Dialect{
 	words: `interaction interaction.created interaction.status_update interaction.completed in_progress completed
 		step.start step.delta step.stop arguments_delta text model_output thought`,
 	fields: fieldRoles{
-		Structure: "interaction step signature call_id",
+		Structure: "interaction step steps outputs signature call_id",
 		Word:      "event_type",
 		Input:     "arguments",
 	},
-	failures:  failureFacts{likeness: failsWith("event_type", certain)},
-	documents: documentFacts{isResponse: func(v value) bool { return v.Get("object").Is("interaction") }},
+	failures: failureFacts{likeness: failsWith("event_type", certain)},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("object").Is("interaction") },
+		translate:  translateInteraction,
+	},
 }
 
 func translateInteractions(payload value, b *event.Batch) {
@@ -86,4 +89,13 @@ func addStepDelta(b *event.Batch, at event.Address, delta value) {
 	default:
 		addAt(b, event.Text, at, event.OtherBlock, delta.Get("content").Get("text"))
 	}
+}
+
+func translateInteraction(interaction value, b *event.Batch) {
+	b.Response, b.Model = interaction.Get("id").Str(), interaction.Get("model").Carry()
+	for step := range interaction.Either("steps", "outputs").Items() {
+		addStep(b, latest, step)
+		addBlockStop(b, latest)
+	}
+	addStop(b, interaction.Get("status"))
 }

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
 
@@ -16,12 +17,28 @@ var Ollama = &Dialect{
 	stops:      stopWords{event.OutputLimit: "length"},
 	words:      "stop",
 	fields: fieldRoles{
-		Structure: "created_at done tool_calls function",
+		Structure: "created_at done tool_calls function tool_name tool_call_id",
 		Word:      "done_reason",
 		Count:     "eval_count",
 		Prose:     "thinking",
 		Input:     "arguments",
 	},
+	documents: documentFacts{
+		isResponse: func(v value) bool { return v.Get("done").IsTrue() && v.Get("message").Has("role") },
+		translate: func(v value, b *event.Batch) {
+			addOllamaMessage(b, v)
+			translateOllama(v, b)
+		},
+	},
+	requests: &requestFacts{
+		Rules: history.Rules{
+			Result: "`tool` message", Reasoning: "thinking", Where: "after the call", PairsByName: true, Lenient: true,
+		},
+		list: "messages", marks: "keep_alive options think", mark: `"options":{}`,
+		claims: isOllamaItem, read: readChatItem,
+	},
+	wholeIsOneChunk: true,
+	likeChat:        true,
 }
 
 func recogniseOllama(payload value, c Context) bool {
@@ -32,19 +49,28 @@ func recogniseOllama(payload value, c Context) bool {
 }
 
 func translateOllama(payload value, b *event.Batch) {
-	message := payload.Get("message")
 	b.Model, b.Time = payload.Get("model").Carry(), payload.Get("created_at").Carry()
-	addLooseText(b, event.ThinkingBlock, message.Get("thinking"))
-	addLooseText(b, event.TextBlock, message.Get("content"))
-	for call := range message.Get("tool_calls").Items() {
-		if function := call.Get("function"); function.Set() {
-			addCall(b, event.BlockStart, latest, call.Get("id"), function.Get("name"), function.Get("arguments"))
-			addCallStop(b, latest)
-		}
-	}
+	addOllamaMessage(b, payload.Get("message"))
 	if payload.Get("done").IsTrue() {
 		b.OutputTokens, _ = payload.Get("eval_count").Int()
 		addStop(b, payload.Get("done_reason"))
 		b.Add(event.End)
 	}
+}
+
+func addOllamaMessage(b *event.Batch, message value) {
+	addLooseText(b, event.ThinkingBlock, message.Get("thinking"))
+	addLooseText(b, event.TextBlock, message.Get("content"))
+	for call := range message.Get("tool_calls").Items() {
+		if function := call.Get("function"); function.Set() {
+			addWholeCall(b, event.ClientCall, call.Get("id"), function.Get("name"), function.Get("arguments"))
+		}
+	}
+}
+
+// isOllamaItem tells its items from Chat's: a call has no type and an object for its arguments, or a result a name.
+func isOllamaItem(item value) bool {
+	call := item.Get("tool_calls").First()
+	hasOwnCall := !call.Has("type") && call.Get("function").Get("arguments").IsObject()
+	return isChatItem(item) && (hasOwnCall || item.Get("tool_name").Set())
 }

@@ -31,21 +31,21 @@ var Responses = &Dialect{
 	words: responsesQuietFamilies + `
 		response output_item added delta done created completed annotation transcript summary_text
 		custom_tool_call apply_patch_call shell_call tool_search_call mcp_approval_request
+		output_text function_call_output custom_tool_call_output item_reference
 		searching interpreting generating partial_image compacting accepted pending`,
 	isCompound: isResponsesType,
 	fields: fieldRoles{
 		Structure: `response response_id item item_id call_id caller output part incomplete_details
-			obfuscation logprobs created_at`,
+			summary obfuscation logprobs created_at`,
 		Data:  "snapshot",
 		Count: "output_index content_index summary_index sequence_number output_tokens",
 		Prose: "reasoning refusal",
-		Input: "arguments input",
+		Input: "arguments input action operation",
 	},
-	failures: failureFacts{likeness: failsWith(sequenceField, certain)},
-	documents: documentFacts{
-		isResponse: func(v value) bool { return v.Get("object").Is("response") },
-		isRequest:  func(v value) bool { return v.Has("model") && v.Has("input") },
-	},
+	failures:  failureFacts{likeness: failsWith(sequenceField, certain)},
+	documents: responsesDocuments,
+	requests:  responsesRequests,
+	session:   codexSessions,
 }
 
 const (
@@ -66,6 +66,32 @@ var responsesCalls = map[string]event.BlockKind{
 	"function_call": event.ClientCall, "function_call_arguments": event.ClientCall,
 	"custom_tool_call": event.FreeTextCall, "custom_tool_call_input": event.FreeTextCall,
 	"mcp_call": event.ServerCall, "mcp_call_arguments": event.ServerCall,
+
+	// Built-in tools that the client runs. They have no name, and their input is a value.
+	"shell_call": event.ClientCall, "local_shell_call": event.ClientCall,
+	"apply_patch_call": event.ClientCall, "computer_call": event.ClientCall,
+}
+
+var builtInCalls = setOf("shell_call local_shell_call apply_patch_call computer_call")
+
+func isBuiltIn(itemType string) bool     { return builtInCalls[itemType] != "" }
+func builtInName(itemType string) string { return strings.TrimSuffix(itemType, "_call") }
+
+func responsesCallID(item value) value {
+	if id := item.Get("call_id"); id.Set() {
+		return id
+	}
+	return item.Get("id")
+}
+
+func responsesInput(item value) value {
+	switch {
+	case !isBuiltIn(item.Get("type").Str()):
+		return item.Either("arguments", "input")
+	case item.Get("actions").Set(): // a list, so only the item is an object
+		return item
+	}
+	return item.Either("action", "operation")
 }
 
 // isResponsesType reports an event type that is made of the protocol's own words.
@@ -118,15 +144,14 @@ func addItem(b *event.Batch, kind event.Kind, at event.Address, item value) *eve
 	e.Word = word
 	switch {
 	case e.Block.IsCall():
-		id := item.Get("call_id")
-		if id.Empty() {
-			id = item.Get("id")
+		e.ID, e.Name, e.Value = field(responsesCallID(item)), field(item.Get("name")), responsesInput(item).Carry()
+		if isBuiltIn(word) {
+			e.Name, e.BuiltIn = event.Field{Text: builtInName(word)}, true
 		}
-		e.ID, e.Name, e.Value = field(id), field(item.Get("name")), item.Either("arguments", "input").Carry()
 	case word == "message":
 		e.Block = event.TextBlock
 	case word == "reasoning":
-		e.Block = event.ThinkingBlock
+		e.Block, e.Signature = event.ThinkingBlock, at.Key // the item goes back under its id
 	}
 	return e
 }
@@ -140,12 +165,17 @@ func addItemDone(b *event.Batch, at event.Address, item value) {
 
 // addResponseEnd takes the closing event's own name for the status, should the response lack one.
 func addResponseEnd(b *event.Batch, response value, name string) {
-	b.OutputTokens, _ = response.Optional("usage").Get("output_tokens").Int()
 	for item := range response.Optional("output").Items() {
 		if responsesCalls[item.Get("type").Str()].IsCall() {
 			addItem(b, event.Snapshot, latest, item).InClosing = true
 		}
 	}
+	addResponseStatus(b, response, name)
+	b.Add(event.End)
+}
+
+func addResponseStatus(b *event.Batch, response value, name string) {
+	b.OutputTokens, _ = response.Optional("usage").Get("output_tokens").Int()
 	if failure := response.Get("error"); !failure.Empty() {
 		addFailure(b, failure)
 	}
@@ -153,9 +183,8 @@ func addResponseEnd(b *event.Batch, response value, name string) {
 		if cut.Stop == event.Plain { // a reason that we do not know still cut the output
 			cut.Stop = event.OutputLimit
 		}
-	} else if addStop(b, response.Get("status")) == nil {
+	} else if addStop(b, response.Get("status")) == nil && name != "" {
 		stop := b.Add(event.StopReason)
 		stop.Word, stop.Stop = name, stopOf(name)
 	}
-	b.Add(event.End)
 }

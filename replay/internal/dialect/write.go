@@ -2,10 +2,14 @@ package dialect
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // What writing a payload out again has to know.
@@ -41,4 +45,21 @@ func (d *Dialect) Choices(chunk jsonscan.Value) jsonscan.Value {
 		return jsonscan.Value{}
 	}
 	return chunk.Get(d.choiceField)
+}
+
+// OpenRequest writes a request like r, up to the start of its history. It names
+// the model only as far as that decides the rules.
+func (d *Dialect) OpenRequest(r *history.Request, previous string) []byte {
+	text := []byte("{")
+	if r.Form == history.Body {
+		model := ""
+		if provider := r.Provider(); provider != nil {
+			model, _, _ = strings.Cut(provider.Models, " ")
+		}
+		text = fmt.Appendf(text, `"model":%q,%s,`, model, d.requests.mark)
+	}
+	if previous != "" {
+		text = fmt.Appendf(text, d.requests.previous+",", wtf8.AppendQuoted(nil, []byte(previous)))
+	}
+	return fmt.Appendf(text, `%q:[`, d.requests.list)
 }

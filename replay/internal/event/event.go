@@ -24,6 +24,12 @@ const (
 	Cancel
 	Error
 	Unknown // a type that the dialect does not define
+	Whole   // a response that was not streamed
+
+	// The items of a history.
+	Turn
+	Call
+	Result
 )
 
 // kinds gives each kind its name for users, and a weight. Where one frame holds
@@ -47,6 +53,10 @@ var kinds = [...]struct {
 	Unknown:    {"unknown", 12},
 	Cancel:     {"cancel", 13},
 	Error:      {"error", 14},
+	Whole:      {"response", 15},
+	Turn:       {name: "turn"},
+	Call:       {name: "call"},
+	Result:     {name: "result"},
 }
 
 func (k Kind) String() string { return kinds[k].name }
@@ -96,6 +106,9 @@ type Address struct {
 // MeansLatest reports an address with neither key nor index.
 func (a Address) MeansLatest() bool { return !a.Indexed && a.Key == "" }
 
+// LegacyCall is the type of a call in Chat's old form, which has no id.
+const LegacyCall = "legacy function_call"
+
 // AllChoices is the Choice of an event that concerns the whole response.
 const AllChoices = -1
 
@@ -107,14 +120,18 @@ type Event struct {
 	Choice int
 	Address
 	ID, Name Field
+	Type     Field // CallDelta: the call's own word for its type
 
 	// Value is the text or input. It is a place in the payload and not a copy,
 	// so that a payload with other text there can reuse the event.
 	Value jsonscan.Ref
 
+	Signature string // what must go back with the block, to vouch for the reasoning behind it
+
 	Word   string // the provider's word: a block or event type, a stop reason, or a path
 	Detail string // an error's message, or the upstream reason behind a gateway's
 
+	BuiltIn      bool // a call to a tool of the provider's design, whose input is a value and has no fragments
 	Implicit     bool // the block needs no start and no stop
 	StartsItself bool // the block needs no start, but does need a stop
 	Withdrawn    bool // BlockStop: the provider takes the block back as incomplete

@@ -16,6 +16,10 @@ type Rules struct {
 	SequenceField string // numbers the events
 	UpstreamStop  string // holds the true stop reason, behind a gateway's own
 
+	// AsWhole is the rules for a response that was not streamed. It is set where
+	// such a response looks like a stream of one chunk.
+	AsWhole *Rules
+
 	// What the official SDK throws where these are missing, if that is known.
 	WithoutStopReason, WithoutEnd string
 
@@ -25,11 +29,13 @@ type Rules struct {
 	NamedFrames    bool // the SSE event name is the payload's type
 	NeedsNames     bool // and the official SDK drops frames without one
 	NeedsID        bool // every call has an id
+	NeedsType      bool // every call says what type it is
 	NeedsIndex     bool // every delta has an index
 	CountsFrom0    bool // indexes run 0, 1, 2…
 	ValueInput     bool // input comes as a value, not as text
 	StreamsInput   bool // every call has fragments before its snapshot
 	ParsedSnapshot bool // a schema has filled in and stripped keys of the snapshot
 	RunsTools      bool // the stream stays open while tools run
+	Whole          bool // the response was not streamed, so it is one event
 	ArgumentsOnly  bool // there are no events, only one call's text
 }

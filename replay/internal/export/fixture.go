@@ -29,12 +29,17 @@ const elision = "...\n"
 
 // Fixture writes a message's first events, cleanly framed, with every fragment intact.
 func Fixture(c *capture.Capture, message, until int, format Format) ([]byte, error) {
+	if len(c.Messages) <= message && message < c.Views() {
+		return nil, errors.New("a request or an error has no events to export; choose a response")
+	}
 	m, err := c.Message(message)
 	switch {
 	case err != nil:
 		return nil, err
 	case m.Rules.ArgumentsOnly:
 		return nil, errors.New("the capture is only argument text, so it has no events to export")
+	case m.Rules.Whole && format == SSE:
+		return nil, errors.New("this response was not streamed, so it has no SSE form; export it as jsonl")
 	case until < 1 || until > len(m.Records):
 		return nil, fmt.Errorf("there is no event %d; the message's events are 1 to %d", until, len(m.Records))
 	}

@@ -21,17 +21,13 @@ const (
 	shownEvent     = 600
 )
 
-// Markdown writes a bug report on one message. Capture text appears only in
+// Markdown writes a bug report on one view. Capture text appears only in
 // code spans and fences, on one line each, so it cannot become markup.
-func Markdown(c *capture.Capture, message int, redacted bool) (string, error) {
-	m, err := c.Message(message)
-	if err != nil {
-		return "", err
-	}
+func Markdown(c *capture.Capture, view int, redacted bool) string {
+	m := c.ViewWithSequels(view)
 	var doc strings.Builder
 	fmt.Fprintf(&doc, "### Streamed tool call: %s\n\n%s\n\n", c.Verdict(), c.Summary())
-	fmt.Fprintf(&doc, "Message %d of %d: %s, %s.\n",
-		message+1, len(c.Messages), m.Rules.Title, phrase.Count(len(m.Records), "event"))
+	fmt.Fprintf(&doc, "%s: %s, %s.\n", c.Heading(view), m.Rules.Title, phrase.Count(len(m.Records), "event"))
 	writeFindings(&doc, m.Findings)
 	writeCalls(&doc, m.Calls)
 	writeEvents(&doc, m)
@@ -40,7 +36,7 @@ func Markdown(c *capture.Capture, message int, redacted bool) (string, error) {
 		doc.WriteString(" Strings, numbers, text and ids are replaced by masks; " +
 			"lengths and fragment boundaries are real.")
 	}
-	return doc.String() + "\n", nil
+	return doc.String() + "\n"
 }
 
 func writeFindings(doc *strings.Builder, findings []*check.Finding) {
@@ -48,7 +44,7 @@ func writeFindings(doc *strings.Builder, findings []*check.Finding) {
 		doc.WriteString("\n**Findings**\n\n")
 	}
 	for _, f := range findings[:min(len(findings), listedFindings)] {
-		fmt.Fprintf(doc, "- **%s** (%s, event %d): %s\n  Fix: %s\n", f.Code, f.Severity, f.Event, f.Text, f.Fix)
+		fmt.Fprintf(doc, "- **%s** (%s, event %d): %s\n  Fix: %s\n", f.Code, f.Severity, max(1, f.Event), f.Text, f.Fix)
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -32,6 +34,10 @@ type Rewriter interface {
 	Name(d *dialect.Dialect, name string) string
 	// Arguments gives the text of a capture that has no events.
 	Arguments(call *assembly.Block) []byte
+	// ID gives an id that stands outside a payload.
+	ID(id string) string
+	// Failure gives an error's message.
+	Failure(*history.Failure) string
 }
 
 // Verbatim is the Rewriter that changes nothing.
@@ -48,26 +54,45 @@ func (Verbatim) Name(_ *dialect.Dialect, name string) string { return name }
 // Arguments implements Rewriter.
 func (Verbatim) Arguments(call *assembly.Block) []byte { return call.Raw }
 
+// ID implements Rewriter.
+func (Verbatim) ID(id string) string { return id }
+
+// Failure implements Rewriter.
+func (Verbatim) Failure(failure *history.Failure) string { return cmp.Or(failure.Text, "(no message)") }
+
 // Transcript writes every event of a capture with its faults of framing and its
-// relative time. It leaves out everything else: headers, requests, log text.
+// relative time. Requests come as outlines, where they matter. Headers and log text are left out.
 func Transcript(c *capture.Capture, rewriter Rewriter) []byte {
-	if first := c.Messages[0]; first.Rules.ArgumentsOnly {
-		return rewriter.Arguments(first.Calls[0])
+	responses := byResponse(c)
+	if first := c.View(0); first.Rules.ArgumentsOnly {
+		if c.Errors == nil {
+			return rewriter.Arguments(first.Calls[0])
+		}
+		responses = nil
 	}
 	const growth = 16 // a sixteenth, for labels and escapes
 	size := len(c.Store.Text)
-	t := transcript{rewriter: rewriter, out: make([]byte, 0, size+size/growth)}
-	responses := byResponse(c)
-	request, labelled := 0, needsLabels(c)
+	t := transcript{rewriter: rewriter, out: make([]byte, 0, size+size/growth), store: c.Store}
+	t.outlines, t.texts = map[*history.Turn][]byte{}, map[uint64]int{}
+	requests, written := sharedRequests(c), 0
+	request, labelled := 0, len(responses) > 0 && needsLabels(c)
 	for i, choices := range responses {
+		for ; len(requests) > 0 && requests[0].FirstMessage <= written; requests = requests[1:] {
+			t.writeRequest(requests[0].Request)
+		}
+		written += len(choices)
 		if i == 0 || !sharesRequest(responses[i-1][0], choices[0]) {
 			request++
 		}
 		if labelled {
 			t.label = fmt.Sprintf("[request %d] ", request)
 		}
-		t.writeResponse(choices, i == len(responses)-1)
+		t.writeResponse(choices, i == len(responses)-1 && len(requests)+len(c.Errors) == 0)
 	}
+	for _, r := range requests {
+		t.writeRequest(r.Request)
+	}
+	t.writeFailures(c.Errors)
 	return t.out
 }
 
@@ -90,6 +115,10 @@ type transcript struct {
 	out      []byte
 	rewriter Rewriter
 	doc      jsonscan.Doc
+
+	store    *store.Store
+	outlines map[*history.Turn][]byte
+	texts    map[uint64]int // numbers the turns that differ
 
 	// Of the response being written.
 	dialect    *dialect.Dialect

@@ -24,21 +24,24 @@ func (t *textReader) deliverPrinted(at int, printed notation.Result) bool {
 // deliver hands over a value as an event, as a log line around events, or as neither.
 func (t *textReader) deliver(f found) bool {
 	t.offer(f)
-	id := t.out.identify()
+	id, documentsBefore := t.out.identify(), t.out.documents
 	switch {
 	case id.isEvent():
 		t.out.take(id, t.base)
 		t.accept(f)
 		return true
-	case id.Kind == Commentary:
-		t.skipValue(f.end)
-		return true
-	case id.Kind == Document:
-		t.out.sink.Take(&t.out.payload, id)
+	case id.Kind == Commentary, id.Kind == Document:
+		t.out.offerDocument()
 	case t.searchLogLine(f):
 		f.form = asLog
 		t.dropAnchor()
 		t.accept(f)
+		return true
+	}
+	if t.out.documents > documentsBefore {
+		t.noteForm(f)
+		t.dropAnchor()
+		t.moveOver(f.end)
 		return true
 	}
 	switch {
@@ -46,7 +49,7 @@ func (t *textReader) deliver(f found) bool {
 		t.offer(f)
 		t.out.takeUnknown(t.base)
 		t.accept(f)
-	case t.isInMargin(f):
+	case id.Kind != Commentary && t.isInMargin(f):
 		t.segment.resume = f.end
 		return false
 	default:
@@ -59,6 +62,7 @@ func (t *textReader) deliver(f found) bool {
 func (t *textReader) offer(f found) {
 	p := &t.out.payload
 	*p = Payload{Frame: t.frame, Value: f.value, InPlace: f.inPlace, Multiline: f.multiline}
+	p.ExactLines = f.inPlace && f.multiline && t.exact
 	if !t.habit.hasEvent() || t.habit.marked && t.isMarked(f.at) {
 		return
 	}

@@ -89,14 +89,17 @@ func (l *logLine) search(value jsonscan.Value, field []byte, depth int) bool {
 
 func (l *logLine) searchObject(object jsonscan.Value, depth int) bool {
 	if depth > 0 {
-		l.out.payload = Payload{Frame: l.frame, Value: object, InPlace: l.inPlace, Nested: true}
+		l.out.payload = Payload{Frame: l.frame, Value: object, InPlace: l.inPlace, Nested: true,
+			ExactLines: l.lines != nil}
 		l.out.payload.Frame.Flags &= wire.Shallow // the others are about the line around it
 		switch id := l.out.identify(); {
 		case id.isEvent():
 			l.out.take(id, l.base)
 			return true
 		case id.Kind == Document:
-			l.out.sink.Take(&l.out.payload, id)
+			if !l.frame.Flags.Has(wire.SSE) { // else it is a part of some event
+				l.out.offerDocument()
+			}
 			return false
 		}
 	}

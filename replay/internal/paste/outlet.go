@@ -41,6 +41,15 @@ func (o *outlet) take(id Identity, base int32) {
 	o.sink.Take(&o.payload, id)
 }
 
+// offerDocument hands over the payload on offer as a document.
+func (o *outlet) offerDocument() {
+	o.flush()
+	if o.sink.TakeDocument(&o.payload) {
+		o.documents++
+		o.frames++
+	}
+}
+
 // takeUnknown hands over the payload on offer as an event of no known type.
 func (o *outlet) takeUnknown(base int32) { o.take(Identity{Kind: UnknownEvent}, base) }
 

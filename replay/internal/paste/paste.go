@@ -19,8 +19,10 @@ import (
 type Sink interface {
 	// Identify says what a payload is, and changes nothing.
 	Identify(*Payload) Identity
-	// Take receives an event or a document, with the identity that Identify gave it.
+	// Take receives an event, with the identity that Identify gave it.
 	Take(*Payload, Identity)
+	// TakeDocument receives a Document, and reports whether it is of any use.
+	TakeDocument(*Payload) bool
 	// TakeRepeats receives the events in a stretch that are like earlier ones.
 	// It is the fast path, and may always take none.
 	TakeRepeats(*Stretch)
@@ -34,11 +36,12 @@ type Payload struct {
 	Value jsonscan.Value
 	Text  []byte // in place of a Value, for [DONE] and for JSON that is damaged
 
-	InPlace   bool // Value was parsed where it stands, in text that will not change
-	Multiline bool // it has line breaks between its tokens
-	Nested    bool // it was found inside another value, where look-alikes abound
-	Decoded   bool // it was a whole frame of a binary framing
-	Prose     bool // the frame's data was no JSON, and Value is {"message": that text}
+	InPlace    bool // Value was parsed where it stands, in text that will not change
+	Multiline  bool // it has line breaks between its tokens
+	ExactLines bool // and those are the user's
+	Nested     bool // it was found inside another value, where look-alikes abound
+	Decoded    bool // it was a whole frame of a binary framing
+	Prose      bool // the frame's data was no JSON, and Value is {"message": that text}
 
 	// How it differs from the event before it, if there was one.
 	OtherMargin  bool // its line starts otherwise
@@ -91,11 +94,12 @@ type Separator struct{ Start, Length, Lines int }
 
 // Reader reads the passages of one capture.
 type Reader struct {
-	store  *store.Store
-	sink   Sink
-	events int // of a known type
-	frames int // all that count towards the limit
-	err    error
+	store     *store.Store
+	sink      Sink
+	events    int // of a known type
+	documents int // that the sink had a use for
+	frames    int // all that count towards the limit
+	err       error
 }
 
 // NewReader makes a reader that keeps its buffers in s.

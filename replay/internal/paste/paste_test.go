@@ -79,3 +79,5 @@ func TestOnlyALabelledIDIsARequests(t *testing.T) {
 		}
 	}
 }
+
+func (r *recorder) TakeDocument(*Payload) bool { return false }

@@ -82,7 +82,7 @@ func (t *textReader) readUnbraced(opening notation.Opening) bool {
 	}
 	t.begin(at)
 	printed := t.parsePrinted(opening)
-	if opening.Tentative && !t.isEvent(Payload{Value: printed.Value}) {
+	if opening.Tentative && !t.isKnown(printed.Value) {
 		return t.giveUp(at, printed.End)
 	}
 	if printed.Value.Exists() {
@@ -104,6 +104,12 @@ func (t *textReader) giveUp(at, reached int) (startedOver bool) {
 	}
 	t.dropColours(t.out.store)
 	return true
+}
+
+func (t *textReader) isKnown(value jsonscan.Value) bool {
+	t.out.payload = Payload{Value: value}
+	id := t.out.sink.Identify(&t.out.payload)
+	return id.isEvent() || id.Kind == Document
 }
 
 func (t *textReader) isEvent(p Payload) bool {

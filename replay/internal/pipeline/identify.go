@@ -17,6 +17,9 @@ type identifier struct {
 	store *store.Store
 	body
 
+	allFinished  bool        // see outlook
+	awaitsAnswer func() bool // a request has come, and nothing since
+
 	// The room in which a value is compared with the event before it.
 	doc                jsonscan.Doc
 	earlier, candidate event.Batch
@@ -87,20 +90,23 @@ func (i *identifier) Identify(p *paste.Payload) paste.Identity {
 	surroundings := dialect.Context{Nested: p.Nested, Tagged: p.Frame.Flags.Has(wire.Tagged)}
 	if d := dialect.Recognise(p.Value, i.current, surroundings); d != nil {
 		switch {
-		case i.streamed[d.Restates(p.Value)]:
+		case i.allFinished, i.streamed[d.Restates(p.Value)]:
 			return paste.Identity{Kind: paste.Document}
 		case i.isCommentary(p, d):
 			return paste.Identity{Kind: paste.Commentary}
 		}
 		return paste.Identity{Kind: paste.Event, Dialect: d}
 	}
+	if i.current == nil && dialect.UnreadProtocol(p.Value) != "" {
+		return paste.Identity{Kind: paste.Commentary}
+	}
 	if !p.Nested && dialect.IsFailure(p.Value) {
 		return i.identifyFailure(p)
 	}
-	switch dialect.DocumentOf(p.Value) {
+	switch kind, _ := dialect.DocumentOf(p.Value); kind {
 	case dialect.NoDocument:
 		return paste.Identity{Kind: paste.Foreign, FitsStream: i.fitsStream(p)}
-	case dialect.AgentLine:
+	case dialect.AgentLine, dialect.SessionLine:
 		return paste.Identity{Kind: paste.Document}
 	}
 	return paste.Identity{Kind: paste.Document, FitsStream: i.fitsStream(p)}
@@ -124,10 +130,8 @@ func (i *identifier) identifyFailure(p *paste.Payload) paste.Identity {
 	switch {
 	case i.current == nil && p.Frame.Flags.Has(wire.SSE):
 		return paste.Identity{Kind: paste.ErrorEvent, Dialect: dialect.OfFailure(p.Value)}
-	case i.current == nil: // no stream began
+	case i.current == nil, !p.Frame.Flags.Has(wire.SSE) && i.awaitsAnswer(), i.isOthersFailure(p):
 		return paste.Identity{Kind: paste.Document}
-	case i.isOthersFailure(p):
-		return paste.Identity{Kind: paste.Commentary}
 	}
 	return paste.Identity{Kind: paste.ErrorEvent, Dialect: i.current}
 }

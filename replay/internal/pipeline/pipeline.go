@@ -1,6 +1,6 @@
 // Package pipeline joins the stages. Data flows one way:
 //
-//	bytes → container → wire, paste → dialect → assembly → check → capture
+//	bytes → container → wire, paste → dialect → assembly → conversation → check → capture
 package pipeline
 
 import (
@@ -8,7 +8,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
-	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
 )
@@ -29,46 +29,49 @@ func Run(data []byte, options Options) (*capture.Capture, error) {
 			return nil, err
 		}
 	}
-	r, err := read(data, options, assembly.ByOrder)
-	if err == nil && r.sink.assembler.NeedsRoutingByID() {
-		r, err = read(data, options, assembly.ByID)
+	r, err := read(data, options, approach{})
+	if err == nil && r.betterApproach() != (approach{}) {
+		r, err = read(data, options, r.betterApproach())
 	}
 	if err != nil {
 		return nil, err
 	}
-	messages, err := r.messages()
-	if err != nil {
-		return nil, err
-	}
-	return diagnose(r, messages, tools), nil
-}
-
-func (r *reading) messages() ([]*assembly.Message, error) {
-	messages := r.sink.assembler.Finish()
-	if len(messages) == 0 {
-		arguments, err := r.withoutEvents()
-		if err != nil {
+	if !r.hasSubstance() {
+		if err := r.readWithoutEvents(); err != nil {
 			return nil, err
 		}
-		messages = append(messages, arguments)
 	}
-	for _, m := range messages {
-		if slices.ContainsFunc(m.Calls, func(call *assembly.Block) bool { return call.Scanner.TooDeep() }) {
+	c := r.diagnose(tools)
+	for i := range c.Views() {
+		if slices.ContainsFunc(c.View(i).Calls, func(call *assembly.Block) bool { return call.Scanner.TooDeep() }) {
 			return nil, refusal.ErrTooDeep
 		}
 	}
-	return messages, nil
+	return c, nil
 }
 
-func diagnose(r *reading, messages []*assembly.Message, tools *schema.Tools) *capture.Capture {
-	c := &capture.Capture{Store: r.store, Unread: r.unread, Messages: make([]capture.Message, len(messages))}
-	runner := check.NewRunner(tools)
-	for i, m := range messages {
-		diagnosis := runner.Run(m, i)
-		c.Messages[i] = capture.Message{Message: m, Diagnosis: diagnosis}
-		c.Findings = append(c.Findings, diagnosis.Findings...)
+// approach is what only a first reading can show about how to read a capture.
+type approach struct {
+	routing assembly.Routing
+	outlook outlook
+}
+
+func (r *reading) betterApproach() (a approach) {
+	if r.sink.assembler.NeedsRoutingByID() {
+		a.routing = assembly.ByID
 	}
-	c.Findings = append(c.Findings, check.OfCapture(&r.store.Notes, r.unread)...)
-	check.Sort(c.Findings)
-	return c
+	hasFragments := slices.ContainsFunc(r.messages, func(m *assembly.Message) bool {
+		return slices.ContainsFunc(m.Calls, func(call *assembly.Block) bool { return call.Fragments > 1 })
+	})
+	if !r.isContainer {
+		a.outlook = r.sink.documents.clues.outlook(hasFragments)
+	}
+	return a
+}
+
+// hasSubstance is false where all that was read is requests that say nothing of any call.
+func (r *reading) hasSubstance() bool {
+	return len(r.messages) > 0 || slices.ContainsFunc(r.requests, func(request *history.Request) bool {
+		return request.Failures != nil || request.HasCallOrResult()
+	})
 }

@@ -5,10 +5,10 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/container"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/paste"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
-	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
@@ -21,19 +21,30 @@ type reading struct {
 
 	isContainer bool
 	unread      []container.Unread
+	sent        map[*container.Exchange]*history.Request
+	doc         jsonscan.Doc
+
+	messages []*assembly.Message
+	requests []*history.Request
 }
 
-func read(data []byte, options Options, routing assembly.Routing) (*reading, error) {
+func read(data []byte, options Options, a approach) (*reading, error) {
 	if len(data) > refusal.MaxBytes {
 		return nil, refusal.ErrTooLarge
 	}
 	s := &store.Store{}
-	r := &reading{store: s, sink: newSink(s, assembly.New(s, routing), options)}
+	r := &reading{store: s, sink: newSink(s, options, a), sent: map[*container.Exchange]*history.Request{}}
 	r.reader = paste.NewReader(s, r.sink)
 	if err := r.readFile(data); err != nil {
 		return nil, err
 	}
-	return r, r.limitReached()
+	if err := r.limitReached(); err != nil {
+		return nil, err
+	}
+	r.messages = r.sink.assembler.Finish()
+	r.requests = r.sink.documents.finish(r.messages)
+	r.attachErrors()
+	return r, nil
 }
 
 func (r *reading) limitReached() error {
@@ -69,44 +80,4 @@ func (r *reading) readFile(data []byte) error {
 		r.readRecording(recording)
 	}
 	return nil
-}
-
-// readRecording reads an exchange's body if it is a stream, and else notes the exchange.
-func (r *reading) readRecording(recording container.Recording) {
-	eventsBefore, skippedBefore := r.reader.Events(), r.store.SkippedLines
-	r.sink.begin(recording.Exchange)
-	r.readBody(recording.Body, recording.Streamed)
-	if r.reader.Events() > eventsBefore {
-		return
-	}
-	r.store.ForgetSkipsAfter(skippedBefore)
-	unread := container.Unread{Exchange: recording.Exchange}
-	if recording.Streamed {
-		unread.Problem = recording.Problem
-	}
-	r.unread = append(r.unread, unread)
-}
-
-// readBody passes over the pages, scripts and single JSON objects that a recording holds beside the streams.
-func (r *reading) readBody(body store.Passage, streamed bool) {
-	if wire.IsAWS(body.Text) {
-		r.reader.ReadAWS(body.Text, body.Line)
-		return
-	}
-	body.Text = store.Decode(body.Text)
-	if !streamed {
-		if !startsLikeStream(body.Text) {
-			return
-		}
-		if whole := jsonscan.Parse(body.Text); whole.Kind() == jsonscan.Object {
-			r.sink.noteDocument(whole)
-			return
-		}
-	}
-	r.reader.Read(body)
-}
-
-func startsLikeStream(text []byte) bool {
-	start := jsonscan.SkipSpace(text, 0)
-	return scan.IsOneOf(scan.At(text, start), "{[") || wire.StartsField(text, start) || wire.CarriesNoData(text, start)
 }

@@ -3,10 +3,8 @@ package pipeline
 import (
 	"bytes"
 	"cmp"
-	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
-	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
@@ -19,25 +17,38 @@ import (
 
 const whatToPaste = "its `data:` lines, or one logged event per line"
 
-// withoutEvents reads the text as one call's arguments, or says what it is instead.
-func (r *reading) withoutEvents() (*assembly.Message, error) {
-	if err := cmp.Or(r.unreadableBody(), r.documentInstead(), r.nothingToRead()); err != nil {
-		return nil, err
+// readWithoutEvents reads the text as an error or as one call's arguments, or says what it is instead.
+func (r *reading) readWithoutEvents() error {
+	if err := cmp.Or(r.unreadableBody(), r.nothingToRead(), r.unreadProtocol(), r.requestInstead()); err != nil {
+		return err
 	}
 	damage := r.sink.firstDamage
 	if damage != nil && damage.Kind == wire.BytesElided {
-		return nil, refusal.New(refusal.NoEvents, "the bytes of the event on line %d were cut short by the printer; "+
+		return refusal.New(refusal.NoEvents, "the bytes of the event on line %d were cut short by the printer; "+
 			"log each chunk as new TextDecoder().decode(chunk.bytes)", damage.Line)
 	}
-	if arguments, line := argumentsIn(r.store.Text); arguments != nil {
-		r.store.Notes = store.Notes{Forms: []string{"argument text"}}
-		return assembly.OfArguments(r.store, arguments, line), nil
+	errors := &r.sink.documents.errors
+	if arguments, line := argumentsIn(r.store.Text); arguments != nil && *errors == nil && r.quotedArguments() == nil {
+		r.store.Notes, r.sink.firstDamage = store.Notes{Forms: []string{"argument text"}}, nil
+		r.messages = []*assembly.Message{assembly.OfArguments(r.store, "", arguments, line)}
+		return nil
 	}
-	if damage != nil && !damage.Kind.IsElision() {
-		return nil, r.unreadableFirstFrame(damage)
+	if *errors == nil && damage != nil && !damage.Kind.IsElision() {
+		return r.unreadableFirstFrame(damage)
 	}
-	text := bytes.TrimSpace(r.store.Text)
-	return nil, cmp.Or(errorMessageInstead(text), binaryInstead(text), r.unknownText(text))
+	if *errors == nil {
+		failure := r.errorInWords()
+		if failure == nil {
+			text := bytes.TrimSpace(r.store.Text)
+			return cmp.Or(binaryInstead(text), r.unknownText(text))
+		}
+		*errors = append(*errors, failure)
+	}
+	if quoted := r.quotedArguments(); quoted != nil {
+		r.messages = []*assembly.Message{quoted}
+	}
+	r.store.Notes = store.Notes{Forms: []string{"error message"}}
+	return nil
 }
 
 func (r *reading) unreadableBody() error {
@@ -51,26 +62,44 @@ func (r *reading) unreadableBody() error {
 	return nil
 }
 
-func (r *reading) documentInstead() error {
-	const shownBody = 300
-	switch r.sink.document {
-	case dialect.WholeResponse:
-		return refusal.New(refusal.NoEvents, "this is a whole response, which was not streamed. "+
-			"Set `stream: true` in the request, and paste what comes back")
-	case dialect.ErrorBody:
-		oneLine := bytes.Join(bytes.Fields(r.sink.documentText), []byte(" "))
-		return refusal.New(refusal.NoEvents, "this is an HTTP error body, so the request failed before any stream "+
-			"began: %s. Fix that error, and paste the streamed response", phrase.Quote(oneLine, shownBody))
-	case dialect.Request:
-		return refusal.New(refusal.NoEvents, "this is the request, not the response. Paste the streamed response "+
-			"instead: %s. The request can then be given as the schema", whatToPaste)
+// unreadProtocol looks for the events of one among the first lines that were passed over.
+func (r *reading) unreadProtocol() error {
+	const searched, shown = 50, 60
+	var doc jsonscan.Doc
+	var unnamed error
+	for _, skip := range r.store.Skipped[:min(len(r.store.Skipped), searched)] {
+		line := r.store.Bytes(skip.Span)
+		brace := bytes.IndexByte(line, '{')
+		if brace < 0 {
+			continue
+		}
+		payload := doc.ParseAt(line, brace)
+		if name := dialect.UnreadProtocol(payload); name != "" {
+			return refusal.New(refusal.NoEvents, "this is %s, which toolreplay does not read. %s", name,
+				captureUpstream)
+		}
+		if unnamed == nil && payload.Exists() &&
+			bytes.HasSuffix(bytes.TrimSpace(line[:brace]), []byte(wire.DataField)) {
+			unnamed = refusal.New(refusal.NoEvents, "this is a stream in a protocol that toolreplay does not read: "+
+				"line %d has %s. %s", skip.Line, phrase.Quote(payload.Raw(), shown), captureUpstream)
+		}
 	}
-	return nil
+	return unnamed
+}
+
+const captureUpstream = "If a model's own API stands behind it, capture that; docs/formats.md lists what is read"
+
+func (r *reading) requestInstead() error {
+	if len(r.requests) == 0 {
+		return nil
+	}
+	return refusal.New(refusal.NoEvents, "this is the request, and its history holds no tool call; an SDK's debug "+
+		"log shows no chunks. Paste the response too: %s", whatToPaste)
 }
 
 func (r *reading) nothingToRead() error {
 	if r.isContainer {
-		return refusal.New(refusal.NoEvents, "the file holds %s, but no streamed model response; "+
+		return refusal.New(refusal.NoEvents, "the file holds %s, but no model response that toolreplay reads; "+
 			"record again while the model answers", phrase.Count(len(r.unread), "exchange"))
 	}
 	if len(bytes.TrimSpace(r.store.Text)) == 0 && r.sink.firstDamage == nil {
@@ -89,22 +118,6 @@ func (r *reading) unreadableFirstFrame(damage *wire.Damage) error {
 	}
 	return refusal.New(refusal.NoEvents, "no whole event was found: the frame on line %d %s, where %s was expected",
 		damage.Line, problem, scanner.Expecting())
-}
-
-func errorMessageInstead(text []byte) error {
-	const searched = 16 << 10
-	var codes []string
-	for _, c := range check.Producing(string(scan.Head(text, searched))) {
-		codes = append(codes, c.Code)
-	}
-	if codes == nil {
-		return nil
-	}
-	err := refusal.New(refusal.ErrorMessage, "this is an error message, not the stream that caused it. "+
-		"These faults produce it: %s. To learn which one you have, capture the stream (see docs/capturing.md) "+
-		"and paste that.", strings.Join(codes, ", "))
-	err.Suspects = codes
-	return err
 }
 
 func binaryInstead(text []byte) error {

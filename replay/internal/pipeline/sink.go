@@ -1,16 +1,12 @@
 package pipeline
 
 import (
-	"slices"
-
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
-	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/paste"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
-	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
@@ -25,28 +21,31 @@ type sink struct {
 	progress     func(events int)
 	nextProgress int
 
-	// For the refusal, should there be no events.
-	document     dialect.Document
-	documentText []byte
-	firstDamage  *wire.Damage
+	documents   documents
+	inRecording bool
+	firstDamage *wire.Damage // for the refusal, should there be no events
 }
 
 // progressEvery is how many events lie between two reports of progress.
 const progressEvery = 1 << 15
 
-func newSink(s *store.Store, assembler *assembly.Assembler, options Options) *sink {
-	return &sink{
-		identifier:   identifier{store: s},
+func newSink(s *store.Store, options Options, a approach) *sink {
+	assembler := assembly.New(s, a.routing)
+	made := &sink{
+		identifier:   identifier{store: s, allFinished: a.outlook.finished},
+		documents:    documents{store: s, assembler: assembler, reader: newRequestReader(s), outlook: a.outlook},
 		assembler:    assembler,
 		fastPath:     fastPath{off: options.Plain},
 		progress:     options.Progress,
 		nextProgress: progressEvery,
 	}
+	made.awaitsAnswer = made.documents.awaitsAnswer
+	return made
 }
 
 // begin starts a body; nothing continues from the one before.
 func (s *sink) begin(exchange *container.Exchange) {
-	s.body = body{}
+	s.body, s.inRecording = body{}, true
 	s.fastPath.forget()
 	s.assembler.Begin(exchange)
 }
@@ -55,13 +54,11 @@ func (s *sink) isFull() bool { return s.assembler.Events() > refusal.MaxEvents }
 
 // Take implements paste.Sink.
 func (s *sink) Take(p *paste.Payload, id paste.Identity) {
-	if id.Kind == paste.Document {
-		s.noteDocument(p.Value)
-		return
-	}
 	if s.isFull() {
 		return
 	}
+	s.documents.clues.noteEvent(p)
+	s.documents.run.elided = false
 	d := s.translate(p, id)
 	before := s.context
 	s.follow(d, &s.batch, p.Value.Exists() && id.Kind != paste.UnknownEvent)
@@ -114,20 +111,7 @@ func (s *sink) Lose(damage wire.Damage) {
 	if s.firstDamage == nil || s.firstDamage.Kind.IsElision() { // anything else says more than an ellipsis
 		s.firstDamage = &damage
 	}
+	s.documents.run.elided = true
 	s.fastPath.disturb()
 	s.assembler.Lose(damage)
-}
-
-// documentsByWeight says which document a refusal speaks of, where a capture has several.
-var documentsByWeight = []dialect.Document{
-	dialect.NoDocument, dialect.AgentLine, dialect.Request, dialect.ErrorBody, dialect.WholeResponse,
-}
-
-func (s *sink) noteDocument(value jsonscan.Value) {
-	const quotedBytes = 400
-	document := dialect.DocumentOf(value)
-	if slices.Index(documentsByWeight, document) > slices.Index(documentsByWeight, s.document) {
-		s.document = document
-		s.documentText = append(s.documentText[:0], scan.Head(value.Raw(), quotedBytes)...)
-	}
 }

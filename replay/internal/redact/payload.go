@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -76,6 +77,12 @@ func (r *redactor) appendString(dst []byte, v jsonscan.Value, role dialect.Role)
 		if role == dialect.Input {
 			return r.appendMask(dst, r.maskWhole(r.decoded))
 		}
+	}
+	switch {
+	case r.isOutline && v.Is(export.FailedResult):
+		return append(dst, v.Raw()...)
+	case r.invalidIDs[string(v.Bytes())]:
+		return r.appendInvalidID(dst, v)
 	}
 	return r.maskQuoted(dst, v)
 }

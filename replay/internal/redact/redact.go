@@ -23,7 +23,7 @@ type Level uint8
 const (
 	Values     Level = iota // everything but protocol structure, tool names and argument keys
 	Everything              // tool names and argument keys too
-	Nothing                 // the events as they are; headers, requests and log text are still dropped
+	Nothing                 // the events as they are; headers, prompts, results and log text are still dropped
 )
 
 // Result is a capture that is ready to share.
@@ -49,7 +49,7 @@ func Capture(c *capture.Capture, level Level) (Result, error) {
 	if before, after := diagnosis(c), diagnosis(again); before != after {
 		result.Warning = "The shared capture is diagnosed differently. " +
 			fmt.Sprintf("The original: %s. The shared one: %s.", before, after)
-		if len(c.Messages[c.FirstFaulty()].Validity) > 0 {
+		if len(c.View(c.FirstFaulty()).Validity) > 0 {
 			result.Warning += " Schemas are not shared, so schema findings do not carry over."
 		}
 	}
@@ -75,7 +75,6 @@ func diagnosis(c *capture.Capture) string {
 }
 
 // Markdown writes a bug report from the shared capture.
-func (r Result) Markdown(message int) ([]byte, error) {
-	report, err := export.Markdown(r.Capture, message, r.Level != Nothing)
-	return []byte(report), err
+func (r Result) Markdown(view int) []byte {
+	return []byte(export.Markdown(r.Capture, max(0, min(view, r.Capture.Views()-1)), r.Level != Nothing))
 }

@@ -18,14 +18,16 @@ import (
 // its own part of that mask.
 type redactor struct {
 	masker
-	maskNames bool
-	pieces    map[*assembly.Message][]piece // those not yet written, by event
-	wholes    map[string]units              // each call's mask by its text, for snapshots
-	names     map[string]bool               // the tool names, and the parts that they came in
+	maskNames  bool
+	pieces     map[*assembly.Message][]piece // those not yet written, by event
+	wholes     map[string]units              // each call's mask by its text, for snapshots
+	invalidIDs map[string]bool
+	names      map[string]bool // the tool names, and the parts that they came in
 
 	// Of the frame being written.
-	dialect *dialect.Dialect
-	pending []piece
+	dialect   *dialect.Dialect
+	pending   []piece
+	isOutline bool // it is an item of a history
 
 	scratch, decoded []byte
 }
@@ -40,14 +42,18 @@ type piece struct {
 
 func newRedactor(c *capture.Capture, maskNames bool) *redactor {
 	r := &redactor{
-		maskNames: maskNames,
-		pieces:    map[*assembly.Message][]piece{},
-		wholes:    map[string]units{},
-		names:     map[string]bool{},
+		maskNames:  maskNames,
+		pieces:     map[*assembly.Message][]piece{},
+		wholes:     map[string]units{},
+		names:      map[string]bool{},
+		invalidIDs: map[string]bool{},
 	}
 	for _, m := range c.Messages {
 		r.learnNames(m.Message)
 		r.pieces[m.Message] = r.maskBlocks(m)
+	}
+	for _, request := range c.Requests {
+		r.learnRequest(request)
 	}
 	return r
 }
@@ -122,7 +128,7 @@ func (r *redactor) Name(d *dialect.Dialect, name string) string {
 
 // Payload implements export.Rewriter.
 func (r *redactor) Payload(dst []byte, d *dialect.Dialect, payload jsonscan.Value, events []export.Event) []byte {
-	r.dialect, r.pending = d, r.pending[:0]
+	r.dialect, r.pending, r.isOutline = d, r.pending[:0], events == nil
 	for _, e := range events {
 		pieces := r.pieces[e.Message]
 		due := 0

@@ -9,20 +9,18 @@ type Code string
 
 // The codes.
 const (
-	Empty        Code = "empty"
-	NoEvents     Code = "no-events"
-	Unreadable   Code = "unreadable"
-	OverLimit    Code = "over-limit"
-	BadSchema    Code = "bad-schema"
-	OutOfRange   Code = "out-of-range"
-	ErrorMessage Code = "error-message"
+	Empty      Code = "empty"
+	NoEvents   Code = "no-events"
+	Unreadable Code = "unreadable"
+	OverLimit  Code = "over-limit"
+	BadSchema  Code = "bad-schema"
+	OutOfRange Code = "out-of-range"
 )
 
 // Error is a refusal. Capture text in it has been made safe to print.
 type Error struct {
-	Code     Code
-	Text     string
-	Suspects []string // for ErrorMessage: the codes of the findings that produce it
+	Code Code
+	Text string
 }
 
 func (e *Error) Error() string { return e.Text }

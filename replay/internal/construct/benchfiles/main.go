@@ -48,6 +48,14 @@ func main() {
 			save(fmt.Sprintf("shape.%s.%s", name, d.Name), text.String())
 		}
 	}
+	for size, turns := range map[string]int{"small": 79, "large": 250} { // ten times apart in bytes
+		for _, talk := range construct.Talks[:2] {
+			steps := construct.WorkSession(rand.New(rand.NewPCG(1, 2)), turns)
+			last := steps[turns-1].Script
+			save(fmt.Sprintf("session.%s.%s", talk.Name, size),
+				talk.SessionHAR(steps[:turns-1], 200, talk.Response(last)))
+		}
+	}
 	save("paste", construct.SSE(construct.Chat.Frames(construct.Chat.Long(random, 200))))
 	save("schema",
 		`{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path"]}`)

@@ -1,0 +1,207 @@
+package replay_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/compare"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/redact"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
+)
+
+// loop is three steps of two calls each. With reusedIDs, every step has call_0 and call_1.
+func loop(random *rand.Rand, reusedIDs bool) (steps []construct.Step) {
+	for turn := range 3 {
+		s := construct.Script{ID: fmt.Sprint("r", turn)}
+		for i := range 2 {
+			input := fmt.Sprintf(`{"turn":"%s %d.%d","rest":%s}`, construct.Secret, turn, i, construct.RandomObject(random))
+			call := construct.Call{ID: fmt.Sprintf("call_%06d", 2*turn+i), Name: fmt.Sprint("tool_", i), Fragments: construct.Fragments(random, input)}
+			if reusedIDs {
+				call.ID = fmt.Sprint("call_", i)
+			}
+			s.Calls = append(s.Calls, call)
+		}
+		steps = append(steps, construct.NewStep(s, "Done: "+construct.Secret))
+	}
+	return steps
+}
+
+func asLog(talk construct.Talk, steps []construct.Step) (log string) {
+	for i, request := range talk.Requests(steps) {
+		log += "DEBUG sending " + request + "\n"
+		if i < len(steps) {
+			log += construct.SSE(talk.Frames(steps[i].Script))
+		}
+	}
+	return log
+}
+
+func TestAHealthyLoopIsQuietAndListsEachCallOnce(t *testing.T) {
+	for seed, random := range construct.Seeds(40) {
+		talk := construct.Talks[seed%len(construct.Talks)]
+		steps := loop(random, seed%2 == 0 && talk.Name != construct.Claude.Name)
+		for _, text := range []string{talk.SessionHAR(steps, 0, ""), asLog(talk, steps)} {
+			c := parse(t, text)
+			report := public(c).Report()
+			if len(codes(c)) > 0 || len(report.Messages) != 3 || len(report.Requests) != 4 {
+				t.Fatalf("seed %d: %s\n%s", seed, c.Summary(), text)
+			}
+			for i, request := range report.Requests[:3] {
+				if len(request.Calls) > 0 || *request.Message != i || request.Dialect != talk.Name || report.Messages[i].Calls[0].Schema == "unknown-tool" {
+					t.Fatalf("seed %d: %s", seed, asJSON(t, request))
+				}
+			}
+		}
+		if calls := public(parse(t, talk.Requests(steps)[3])).Report().Requests[0].Calls; len(calls) != 6 || !calls[5].Answered {
+			t.Fatalf("seed %d: %s", seed, asJSON(t, calls))
+		}
+	}
+}
+
+func withInput(call construct.Call, input string) construct.Call {
+	call.Final = construct.Escape(input)
+	return call
+}
+
+func TestAClientsMistakeIsNamedOnceAndSurvivesRedaction(t *testing.T) {
+	mistakes := []struct {
+		code, says string
+		needsText  bool
+		make       func(*construct.Step)
+	}{
+		{"echo-changed", "emptied", false, func(s *construct.Step) { s.Echoes[1] = withInput(s.Echoes[1], "{}") }},
+		{"echo-changed", "the other call", false, func(s *construct.Step) { s.Echoes[0] = withInput(s.Echoes[0], s.Echoes[1].Input()) }},
+		{"echo-changed", "a key added", false, func(s *construct.Step) { s.Echoes[0] = withInput(s.Echoes[0], `{"x":1,`+s.Echoes[0].Input()[1:]) }},
+		{"echo-changed", "doubled", true, func(s *construct.Step) { s.Echoes[0] = withInput(s.Echoes[0], strings.Repeat(s.Echoes[0].Input(), 2)) }},
+		{"echo-changed", "head lost", true, func(s *construct.Step) { s.Echoes[0].Fragments = s.Echoes[0].Fragments[1:] }},
+		{"echo-changed", "tail lost", true, func(s *construct.Step) { s.Echoes[0].Fragments = s.Echoes[0].Fragments[:1] }},
+		{"echo-changed", "merged with `tool_1`", true, func(s *construct.Step) {
+			s.Echoes, s.Answers = []construct.Call{withInput(s.Echoes[0], s.Echoes[0].Input()+s.Echoes[1].Input())}, s.Answers[:1]
+		}},
+		{"echo-dropped", "`tool_1`", false, func(s *construct.Step) { s.Echoes, s.Answers = s.Echoes[:1], s.Answers[:1] }},
+		{"result-missing", "`tool_1`", false, func(s *construct.Step) { s.Answers = s.Answers[:1] }},
+		{"result-missing", "`tool_0`", false, func(s *construct.Step) { s.Answers = s.Answers[1:] }},
+		{"result-duplicate", "second time", true, func(s *construct.Step) { s.Answers = append(s.Answers, s.Answers[0]) }},
+		{"result-orphan", "no call", false, func(s *construct.Step) { s.Answers = append(s.Answers, construct.Call{ID: "other", Name: "other"}) }},
+	}
+	for seed, random := range construct.Seeds(2 * len(construct.Talks)) {
+		talk := construct.Talks[seed%len(construct.Talks)]
+		for _, mistake := range mistakes {
+			if mistake.needsText && !strings.HasPrefix(talk.Name, "openai") {
+				continue
+			}
+			steps := loop(random, false)
+			mistake.make(&steps[2])
+			c := parse(t, talk.SessionHAR(steps, 0, ""))
+			if f := c.Findings; len(codes(c)) != 1 || f[0].Code != mistake.code || f[0].Count > 0 || !strings.Contains(f[0].Text, mistake.says) || *f[0].Request != 3 {
+				t.Fatalf("%s, %s: %v %s", talk.Name, mistake.says, codes(c), c.Summary())
+			}
+			shared := redacted(t, c, redact.Values)
+			if shared.Warning != "" || bytes.Contains(append(shared.Markdown(c.FirstFaulty()), shared.Text...), []byte(construct.Secret)) {
+				t.Fatalf("%s, %s: %s\n%s", talk.Name, mistake.says, shared.Warning, shared.Text)
+			}
+			if unmasked := redacted(t, c, redact.Nothing).Text; bytes.Contains(unmasked, []byte("Please")) || bytes.Contains(unmasked, []byte("Done")) {
+				t.Fatalf("a prompt or a result is shared:\n%s", unmasked)
+			}
+		}
+	}
+}
+
+func TestABrokenRuleIsOnlyANoteOnceItWasAccepted(t *testing.T) {
+	for _, talk := range construct.Talks {
+		steps := loop(rand.New(rand.NewPCG(1, 2)), false)
+		steps[0].Answers = steps[0].Answers[:1]
+		c := parse(t, talk.SessionHAR(steps, 429, `{"error":{"message":"Slow down."}}`))
+		missing := slices.IndexFunc(c.Findings, func(f *check.Finding) bool { return f.Code == "result-missing" })
+		if !slices.Equal(codes(c), []string{"request-rejected"}) || missing < 0 || *c.Findings[missing].Request != 1 {
+			t.Errorf("%s: %s", talk.Name, asJSON(t, public(c).Report().Findings))
+		}
+	}
+}
+
+func TestARejectionIsToldAfterItsCause(t *testing.T) {
+	chat := construct.Talks[1]
+	steps := loop(rand.New(rand.NewPCG(1, 2)), false)[:1]
+	steps[0].Limited, steps[0].Calls[1].Fragments = true, steps[0].Calls[1].Fragments[:2]
+	steps[0].Echoes = steps[0].Calls
+	c := parse(t, chat.SessionHAR(steps, 400, `{"message":"Unterminated string starting at: line 1 column 9"}`))
+	if !slices.Equal(codes(c), []string{"truncated", "request-rejected"}) || !strings.HasSuffix(c.Summary(), "as it came, and was rejected with HTTP 400.") {
+		t.Error(codes(c), c.Summary())
+	}
+	steps = loop(rand.New(rand.NewPCG(1, 2)), false)[:1]
+	steps[0].Calls[1].ID = steps[0].Calls[0].ID
+	steps[0] = construct.NewStep(steps[0].Script, "Done.")
+	c = parse(t, construct.Talks[0].SessionHAR(steps, 400, `{"error":{"message":"messages.1.content.1: tool_use ids must be unique"}}`))
+	if c.Verdict() != check.Broken || !slices.Equal(codes(c), []string{"id-duplicate"}) || !strings.HasPrefix(c.Findings[0].Text, "In message 1,") || c.FirstFaulty() != 0 {
+		t.Error(codes(c), c.Summary(), c.Findings[0].Text)
+	}
+}
+
+func TestOnlyAModelsFailureCounts(t *testing.T) {
+	chat := construct.Talks[1]
+	steps := loop(rand.New(rand.NewPCG(1, 2)), false)[:1]
+	har := chat.SessionHAR(steps, 500, "<html>oops</html>")
+	last := strings.LastIndex(har, `"method"`)
+	for other, want := range map[*strings.Replacer]check.Verdict{
+		strings.NewReplacer(): check.Broken,
+		strings.NewReplacer("chat/completions", "messages/count_tokens"):            check.OK,
+		strings.NewReplacer("chat/completions", "embeddings"):                       check.OK,
+		strings.NewReplacer("POST", "OPTIONS"):                                      check.OK,
+		strings.NewReplacer("chat/completions", "logs", `\"messages\"`, `\"rows\"`): check.OK,
+	} {
+		if c := parse(t, har[:last]+other.Replace(har[last:])); c.Verdict() != want {
+			t.Errorf("%.60s: %s", other.Replace(har[last:]), c.Summary())
+		}
+	}
+}
+
+func TestAWholeResponseEqualsItsStream(t *testing.T) {
+	for seed, random := range construct.Seeds(50) {
+		talk, script := construct.Talks[seed%len(construct.Talks)], loop(random, false)[0].Script
+		streamed, whole := parse(t, construct.SSE(talk.Frames(script))), parse(t, talk.Response(script))
+		if result := compare.Captures(streamed, whole); !result.Equal || len(codes(whole)) > 0 || whole.Messages[0].IsStreamed() {
+			t.Fatalf("%s: %s %s", talk.Name, result.Summary, whole.Summary())
+		}
+		script.Calls[1] = withInput(script.Calls[1], "{}")
+		if compare.Captures(streamed, parse(t, talk.Response(script))).Equal {
+			t.Fatalf("%s: a changed input is equal", talk.Name)
+		}
+	}
+}
+
+func TestASessionKeepsEachTurnOnce(t *testing.T) {
+	c := parse(t, construct.Talks[0].SessionHAR(construct.WorkSession(rand.New(rand.NewPCG(1, 2)), 30), 0, ""))
+	shown := 0
+	for _, r := range c.Requests {
+		shown += len(r.View.Records)
+	}
+	if first, last := c.Requests[1], c.Requests[30]; shown != 61 || first.Entries[2].Turn != last.Entries[2].Turn {
+		t.Error(shown)
+	}
+}
+
+func TestEverySymptomIsInTheTable(t *testing.T) {
+	for _, wording := range symptom.All() {
+		if found := symptom.Find(strings.ReplaceAll(wording.Phrase, "…", "x") + " (more)"); found == nil || found.Symptom != wording.Symptom || wording.Next == "" {
+			t.Errorf("%q is hidden by %+v, or has no advice", wording.Phrase, found)
+		}
+		for _, code := range wording.Suspects() {
+			if check.ByCode(code) == nil {
+				t.Errorf("%q names %s", wording.Phrase, code)
+			}
+		}
+	}
+	for _, f := range fixtures(t, "*") {
+		for _, finding := range parse(t, f.capture).Findings {
+			if wording := symptom.Find(finding.Symptom); finding.Symptom != "" && (wording == nil || !wording.CausedBy(finding.Code)) {
+				t.Errorf("%s gives %q, and the table does not say so", finding.Code, finding.Symptom)
+			}
+		}
+	}
+}

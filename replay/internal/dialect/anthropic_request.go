@@ -1,0 +1,108 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+)
+
+var claudeDocuments = documentFacts{
+	isResponse: func(v value) bool {
+		hasContent := v.Optional("content").IsArray() || v.Get("content").Elided()
+		return hasContent && v.Has("stop_reason") && !v.Has("choices")
+	},
+	isPiece: func(v value) bool {
+		return v.Get("type").Is("tool_use") && v.Has("id") && v.Has("name") && v.Has("input")
+	},
+	translate:  translateClaudeWhole,
+	valueInput: true,
+}
+
+func translateClaudeWhole(message value, b *event.Batch) {
+	if !message.Has("content") {
+		addClaudeBlock(b, latest, message)
+		addBlockStop(b, latest)
+		return
+	}
+	b.Response, b.Model = message.Get("id").Str(), message.Get("model").Carry()
+	b.OutputTokens, _ = message.Optional("usage").Get("output_tokens").Int()
+	addClaudeBlocks(b, message, latest)
+	addStop(b, message.Get("stop_reason"))
+}
+
+var claudeRequests = &requestFacts{
+	Rules: history.Rules{
+		Result: "`tool_result`", Reasoning: "thinking block",
+		Placement: history.BeforeReply, ResultsFirst: true, UniqueThroughout: true,
+		Where: "at the start of the next user message, before any text",
+		Providers: []history.Provider{{
+			Name: "Claude", IDs: &history.IDRule{Min: 1, Others: "_-", Words: "letters, digits, `_` and `-`"},
+		}},
+	},
+	list: "messages", endpoints: "/v1/messages",
+	marks: "anthropic_version thread stop_sequences", toolMark: "input_schema", mark: `"stop_sequences":[]`,
+	claims: func(item value) bool {
+		return speakerOf(item) != history.Unknown && holdsBlock(item.Get("content"), isClaudeBlock)
+	},
+	goesOnFrom: func(settings value) (string, bool) {
+		previous := settings.Get("thread").Get("previous_message_id").Str()
+		return previous, previous != ""
+	},
+	previous: `"thread":{"previous_message_id":%s}`,
+	read: func(item value, t *turnWriter) {
+		t.each("content", item.Get("content"), func(block value) { readClaudeBlock(block, t) })
+	},
+}
+
+func isClaudeBlock(block value) bool {
+	kind := block.Get("type").Str()
+	isSigned := kind == "thinking" && block.Has("signature") // Mistral has thinking blocks too
+	return isSigned || kind == "redacted_thinking" || kind == "tool_result" || strings.HasSuffix(kind, "tool_use")
+}
+
+func readClaudeBlock(block value, t *turnWriter) {
+	switch kind := block.Get("type").Str(); {
+	case kind == "tool_use":
+		t.addCall(event.ClientCall, block.Get("id"), block.Get("name"), block.Get("input"))
+	case strings.HasSuffix(kind, "tool_use"):
+		t.addCall(event.ServerCall, block.Get("id"), block.Get("name"), block.Get("input"))
+	case kind == "tool_result":
+		t.addResult(block.Get("tool_use_id"), none, block.Get("content"), block.Get("is_error").IsTrue())
+	case kind == "thinking":
+		t.addSigned(block.Get("signature"))
+	case kind == "redacted_thinking":
+		t.add(history.Reasoning)
+	default:
+		t.addText(block.Get("text"))
+	}
+}
+
+// claudeCodeSessions are the files in ~/.claude/projects:
+//
+//	{"parentUuid":"a","uuid":"b","type":"assistant","message":{"id":"msg_1","role":"assistant","content":[…]}}
+var claudeCodeSessions = &sessionFacts{
+	name: "Claude Code session", field: "message",
+	isLine: func(v value) bool {
+		return v.Has("parentUuid") && v.Has("type") || v.Has("leafUuid") || v.Get("type").Is("file-history-snapshot")
+	},
+	records: readClaudeCodeLine,
+}
+
+func readClaudeCodeLine(line value) []sessionRecord {
+	if !line.Has("parentUuid") {
+		return nil
+	}
+	r := sessionRecord{Record: history.Record{
+		Linked: true, ID: line.Get("uuid").Str(), Parent: line.Get("parentUuid").Str(),
+		Side: line.Get("isSidechain").IsTrue(),
+	}}
+	switch message := line.Get("message"); {
+	case line.Get("isApiErrorMessage").IsTrue():
+		r.failure = message.Get("content").First().Get("text")
+	case line.Get("isMeta").IsTrue(), message.Get("model").Is("<synthetic>"): // the program's own remarks
+	case speakerOf(message) != history.Unknown:
+		r.item, r.Response = message, message.Get("id").Str()
+	}
+	return []sessionRecord{r}
+}

@@ -1,0 +1,149 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/watched"
+)
+
+var chatDocuments = documentFacts{
+	isResponse: func(v value) bool {
+		choice := v.Get("choices").First()
+		return choice.Has("message") && !choice.Has("delta") || isWholeChoice(v)
+	},
+	isPiece:   isWholeEntry,
+	translate: translateChatWhole,
+}
+
+func isWholeChoice(v value) bool {
+	return v.Has("index") && v.Has("finish_reason") && v.Get("message").IsObject()
+}
+
+// isWholeEntry tells a finished call from a delta, which has an index or else lacks an id or text:
+//
+//	{"id":"call_1","type":"function","function":{"name":"f","arguments":"{}"}}
+func isWholeEntry(entry value) bool {
+	return !entry.Get("index").Set() && !entry.Get("id").Empty() && !entry.Get("function").Get("arguments").Empty()
+}
+
+// IsFinished reports a document that can hardly be a chunk. Where a message's
+// calls have an index, as some servers' do, only whole inputs show that.
+func IsFinished(json jsonscan.Value) bool {
+	v := watched.Watch(json)
+	isOpen := func(entry value) bool {
+		arguments := entry.Get("function").Get("arguments")
+		if entry.Get("index").Set() {
+			return entry.Get("id").Empty() || arguments.IsString() && !jsonscan.Parse(arguments.Bytes()).Exists()
+		}
+		return arguments.IsString() && arguments.Empty()
+	}
+	switch class := v.Class(); {
+	case strings.Contains(class, "Delta"), strings.Contains(class, "Chunk"):
+		return false
+	case strings.HasSuffix(class, "Message"):
+		return true
+	case v.Has("role"):
+		return !chatCalls(v).Empty() && !holdsBlock(chatCalls(v), isOpen)
+	}
+	return !v.Has("candidates") && !v.Has("done")
+}
+
+func chatCalls(message value) value { return message.Either("tool_calls", "toolCalls") }
+
+func translateChatWhole(v value, b *event.Batch) {
+	switch {
+	case v.Has("choices"):
+		b.Response, b.Model = v.Get("id").Str(), v.Get("model").Carry()
+		b.OutputTokens, _ = v.Optional("usage").Get("completion_tokens").Int()
+		for choice := range v.Get("choices").Items() {
+			addChoiceWith(b, choice, choice.Get("message"), addChatMessage)
+		}
+	case v.Has("message"):
+		addChoiceWith(b, v, v.Get("message"), addChatMessage)
+	case v.Has("function"):
+		addWholeEntry(b, v)
+	default:
+		addChatMessage(b, v)
+	}
+}
+
+func addChatMessage(b *event.Batch, message value) {
+	addChatProse(b, message)
+	for entry := range chatCalls(message).Items() {
+		addWholeEntry(b, entry)
+	}
+	if legacy := message.Get(legacyCall); legacy.IsObject() && chatCalls(message).Empty() {
+		addWholeCall(b, event.ClientCall, none, legacy.Get("name"), legacy.Get("arguments")).Word = event.LegacyCall
+	}
+}
+
+func addWholeEntry(b *event.Batch, entry value) {
+	if entry.IsObject() {
+		kind, name, input := chatFunction(entry)
+		addWholeCall(b, kind, entry.Get("id"), name, input).Signature = chatSignature(entry).Str()
+	}
+}
+
+var chatRules = history.Rules{
+	Result: "`tool` message", Reasoning: "reasoning or signature",
+	Placement: history.BeforeReply, ResultsFirst: true, SeparateTurns: true,
+	Where: "directly after the assistant message, with only other results between",
+}
+
+var chatRequests = &requestFacts{
+	Rules: withProviders(chatRules,
+		history.Provider{
+			Name: "OpenAI", Hosts: "api.openai.com openai.azure.com", Models: "gpt- o1 o3 o4", NotModels: "gpt-oss",
+			IDs: &history.IDRule{Min: 1, Max: 40, AnyText: true, Words: "1 to 40 characters long"},
+		},
+		history.Provider{
+			Name: "Mistral", Hosts: "mistral.ai",
+			Models: "mistral- ministral- codestral- devstral- magistral- pixtral- open-mistral- open-mixtral-",
+			IDs:    &history.IDRule{Min: 9, Max: 9, Words: "nine letters or digits"},
+		},
+		history.Provider{Name: "Gemini", Models: signingGeminis, SignsCalls: true},
+	),
+	list: "messages", endpoints: "/chat/completions",
+	marks: "max_completion_tokens stream_options", mark: `"stream_options":{}`,
+	claims: isChatItem, read: readChatItem,
+}
+
+func withProviders(rules history.Rules, providers ...history.Provider) history.Rules {
+	rules.Providers = providers
+	return rules
+}
+
+func isChatItem(item value) bool {
+	switch speakerOf(item) {
+	case history.Tool:
+		return item.Either("tool_call_id", "toolCallId").Exists() || item.Has("tool_call_id") ||
+			item.Get("content").IsString()
+	case history.Assistant:
+		return holdsCalls(item) || chatCalls(item).First().Has("function") || chatCalls(item).First().Has("custom")
+	}
+	return false
+}
+
+func readChatItem(item value, t *turnWriter) {
+	if t.Speaker == history.Tool {
+		t.addResult(item.Either("tool_call_id", "toolCallId"), item.Either("name", "tool_name"), item.Get("content"),
+			false)
+		return
+	}
+	if item.Get("reasoning_content").Set() || !item.Either("reasoning_details", "thinking_blocks").Empty() {
+		t.add(history.Reasoning)
+	}
+	t.each("tool_calls", chatCalls(item), func(entry value) {
+		kind, name, input := chatFunction(entry)
+		call := t.addCall(kind, entry.Get("id"), name, input)
+		call.Signature = chatSignature(entry).Str()
+		// LiteLLM carries a signature in the id, or in a field of its own.
+		call.Detached = strings.Contains(call.ID, "__thought__") || entry.Has("provider_specific_fields")
+	})
+	if legacy := item.Get(legacyCall); legacy.IsObject() && chatCalls(item).Empty() {
+		t.addCall(event.ClientCall, none, legacy.Get("name"), legacy.Get("arguments")).Legacy = true
+	}
+}

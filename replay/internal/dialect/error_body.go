@@ -1,0 +1,77 @@
+package dialect
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
+)
+
+// An HTTP error's body is whatever the last hop made of it, so no dialect owns its shape.
+
+var (
+	errorFields = setOf(`error errors message Message msg detail details title type __type name code errorCode
+		error_code status statusCode status_code param request_id requestId success path timestamp instance`)
+
+	// soundsLikeError tells {"message":"Too many requests"} from a tool's input, such as {"message":"Hello"}.
+	soundsLikeError = regexp.MustCompile(`(?i)\b(not found|too many|invalid|denied|unauthori[sz]ed|forbidden|` +
+		`not authori[sz]ed|not authenticated|not allowed|bad request|bad gateway|timed out|unavailable|` +
+		`exceed(s|ed)|expired|internal server)\b|(error|exception)\b`)
+)
+
+func isErrorBody(json jsonscan.Value, v value) bool {
+	if IsFailure(json) {
+		return true
+	}
+	message, status := ReadError(json)
+	for key := range v.Members() {
+		if strings.HasPrefix(key.Str(), "error ") || key.Is("Err") { // {"error parsing tool call": "…"}; Rust's Result
+			return true
+		}
+		if !errorFields.has(key) {
+			return false
+		}
+	}
+	if message == "" {
+		return false
+	}
+	return status > 0 || !v.Get("error").Empty() || soundsLikeError.MatchString(message) || symptom.Find(message) != nil
+}
+
+// ReadError returns an error's innermost message, and the HTTP status that it names.
+// Gateways wrap a provider's body in their own, often as a string.
+func ReadError(body jsonscan.Value) (message string, status int) {
+	const deepest = 12
+	for range deepest {
+		for _, key := range []string{"code", "status", "statusCode", "status_code"} {
+			if n, _ := body.Get(key).Int(); status == 0 && 400 <= n && n < 600 {
+				status = n
+			}
+		}
+		if body = causeIn(body); body.Kind() != jsonscan.String {
+			continue
+		}
+		message = string(body.Text())
+		body = jsonscan.Parse(body.Text())
+	}
+	return message, status
+}
+
+func causeIn(body jsonscan.Value) jsonscan.Value {
+	if body.Kind() == jsonscan.Array {
+		return body.First()
+	}
+	if raw := body.Get("metadata").Get("raw"); !raw.Empty() { // OpenRouter
+		return raw
+	}
+	if cause := body.Get("error"); cause.Kind().IsContainer() {
+		return cause
+	}
+	for _, key := range []string{"message", "Message", "msg", "detail", "error", "errors"} {
+		if cause := body.Get(key); !cause.Empty() {
+			return cause
+		}
+	}
+	return jsonscan.Value{}
+}

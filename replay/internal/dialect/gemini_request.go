@@ -1,0 +1,71 @@
+package dialect
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+)
+
+var geminiDocuments = documentFacts{
+	isResponse: func(v value) bool {
+		candidate := v.Get("candidates").First()
+		isBlocked := v.Either("promptFeedback", "prompt_feedback").Either("blockReason", "block_reason").Set()
+		return isBlocked || candidate.Has("content") || candidate.Either("finishReason", "finish_reason").Set()
+	},
+	isPiece: func(v value) bool { return isGeminiCallPart(v) && !isStreamedCall(geminiCall(v)) },
+	translate: func(v value, b *event.Batch) {
+		for part := range v.Get("parts").Items() {
+			addGeminiPart(b, part)
+		}
+		translateGemini(v, b)
+	},
+}
+
+func geminiCall(part value) value { return part.Either("functionCall", "function_call") }
+
+func isStreamedCall(call value) bool {
+	return call.Either("partialArgs", "partial_args").Set() || call.Either("willContinue", "will_continue").IsTrue()
+}
+
+// signingGeminis are the models that reject a call without its thought signature.
+const signingGeminis = "gemini-3"
+
+var geminiRequests = &requestFacts{
+	Rules: history.Rules{
+		Result: "`functionResponse`", Reasoning: "`thoughtSignature`",
+		Placement: history.InNextTurn, PairsByName: true,
+		Where:     "in the one turn that follows the calls",
+		Providers: []history.Provider{{Name: "Gemini", Models: signingGeminis, SignsCalls: true}},
+	},
+	list: "contents", endpoints: ":generateContent :streamGenerateContent",
+	marks: "generationConfig generation_config systemInstruction", mark: `"generationConfig":{}`,
+	claims: func(item value) bool {
+		parts := item.Get("parts")
+		return parts.IsArray() && !parts.First().Has("type") // the AI SDK's messages have typed parts
+	},
+	read: readGeminiItem,
+	goesOnFrom: func(settings value) (string, bool) {
+		return "", settings.Either("cachedContent", "cached_content").Set()
+	},
+	previous: `"cachedContent":%s`,
+}
+
+func readGeminiItem(item value, t *turnWriter) {
+	if t.Speaker == history.Unknown {
+		t.Speaker = history.User
+	}
+	t.each("parts", item.Get("parts"), func(part value) {
+		call, result := geminiCall(part), part.Either("functionResponse", "function_response")
+		switch {
+		case call.IsObject():
+			t.addCall(event.ClientCall, call.Get("id"), call.Get("name"), call.Get("args")).Signature =
+				geminiSignature(part).Str()
+		case result.IsObject():
+			response := result.Get("response")
+			t.addResult(result.Get("id"), result.Get("name"), response, response.Has("error"))
+		case call.Elided() || result.Elided():
+			t.addElided()
+		default:
+			t.addText(part.Get("text"))
+		}
+	})
+}

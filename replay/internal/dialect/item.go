@@ -1,0 +1,181 @@
+package dialect
+
+import (
+	"bytes"
+	"hash/maphash"
+	"regexp"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/watched"
+)
+
+// An item of a history is read by its own shape, whatever request it is in.
+
+var speakers = map[string]history.Speaker{
+	"system": history.System, "developer": history.System, "user": history.User,
+	"assistant": history.Assistant, "model": history.Assistant, "tool": history.Tool, "function": history.Tool,
+}
+
+func speakerOf(item value) history.Speaker { return speakers[string(item.Get("role").Bytes())] }
+
+func isItem(v value) bool {
+	return speakerOf(v) != history.Unknown && v.Has("content") || ofItem(v) != nil
+}
+
+// ofItem returns the dialect whose shape an item has. Those that copy Chat's have the first claim to theirs.
+func ofItem(item value) *Dialect {
+	d := first(func(d *Dialect) bool { return d != Chat && d.requests != nil && d.requests.claims(item) })
+	if d == nil && Chat.requests.claims(item) {
+		return Chat
+	}
+	return d
+}
+
+// ReadTurn reads an item. With exactLines, the line breaks in its text are the user's.
+func ReadTurn(json jsonscan.Value, exactLines bool) *history.Turn {
+	item := watched.Watch(json)
+	t := &turnWriter{Turn: &history.Turn{Speaker: speakerOf(item)}, item: json}
+	if exactLines {
+		start, _ := json.Span()
+		t.lines = scan.CountFrom(json.Source(), start, 0)
+	}
+	if d := ofItem(item); d != nil {
+		t.Rules = &d.requests.Rules
+		d.requests.read(item, t)
+	} else {
+		t.addContent(item.Get("content"))
+	}
+	t.Tools = bytes.Clone(json.Get("tools").Raw())
+	for i := range t.Parts {
+		t.seal(&t.Parts[i])
+	}
+	return t.Turn
+}
+
+// turnWriter is what a dialect reads an item into.
+type turnWriter struct {
+	*history.Turn
+	item  jsonscan.Value
+	lines *scan.LineCounter
+
+	// The place of the parts that are added next.
+	list        string
+	index, line int
+}
+
+// each visits a list of the item, and places the parts that are added meanwhile.
+func (t *turnWriter) each(list string, items value, visit func(value)) {
+	if !items.IsArray() && items.Elided() {
+		t.addElided()
+	}
+	t.list = list
+	for item := range items.Items() {
+		if t.lines != nil {
+			start, _ := t.json(item).Span()
+			t.line = t.lines.LineOf(start)
+		}
+		if !item.IsObject() && item.Elided() {
+			t.addElided()
+		} else {
+			visit(item)
+		}
+		t.index++
+	}
+	t.list, t.index, t.line = "", 0, 0
+}
+
+func (t *turnWriter) json(v value) jsonscan.Value { return t.item.At(v.Carry()) }
+
+func (t *turnWriter) add(kind history.PartKind) *history.Part {
+	t.Parts = append(t.Parts, history.Part{Kind: kind, List: t.list, Index: t.index, Lines: t.line})
+	return &t.Parts[len(t.Parts)-1]
+}
+
+func (t *turnWriter) addElided() {
+	t.add(history.Unread)
+	t.Elided = true
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func (t *turnWriter) addText(text value) {
+	t.add(history.Content).Digest = maphash.Bytes(digestSeed, t.json(text).Raw())
+}
+
+// addContent adds what is no call and no result in any dialect that we read.
+func (t *turnWriter) addContent(content value) {
+	if content.IsString() {
+		t.addText(content)
+		return
+	}
+	t.each("content", content, t.addOtherBlock)
+}
+
+func (t *turnWriter) addOtherBlock(block value) {
+	if isFrameworks := bytes.HasPrefix(block.Get("type").Bytes(), []byte("tool")); isFrameworks { // such as tool-call
+		t.add(history.Unread)
+	} else {
+		t.addText(block.Get("text"))
+	}
+}
+
+func (t *turnWriter) addCall(kind event.BlockKind, id, name, input value) *history.Part {
+	p := t.add(history.Call)
+	p.Block, p.ID, p.Name = kind, id.Label(), name.Str()
+	switch {
+	case input.Elided():
+		p.InputElided, t.Elided = true, true
+	case input.IsString():
+		p.Input, p.InputIsText = bytes.Clone(input.Bytes()), true
+	case input.Set():
+		p.Input = t.json(input).Compact(nil)
+	}
+	return p
+}
+
+func (t *turnWriter) addResult(id, name, content value, isMarkedFailed bool) {
+	p := t.add(history.Result)
+	p.ID, p.Name = id.Label(), name.Str()
+	p.Failed = isMarkedFailed || readsAsError(t.json(content))
+}
+
+// addSigned adds reasoning that is worth nothing without its signature.
+func (t *turnWriter) addSigned(signature value) {
+	p := t.add(history.Reasoning)
+	p.Signature, p.Unsigned = signature.Str(), signature.Empty() && !signature.Elided()
+}
+
+func (t *turnWriter) seal(p *history.Part) {
+	const spread = 31
+	if p.Kind != history.Content {
+		p.Digest = maphash.Comparable(digestSeed, [2]string{p.ID, p.Name}) + maphash.Bytes(digestSeed, p.Input)
+	}
+	t.Digest = t.Digest*spread + p.Digest + uint64(p.Kind)
+}
+
+// errorWords are how a tool's result says that the tool did not run.
+var errorWords = regexp.MustCompile(`(?i)error|exception|invalid|fail|malformed|unable|cannot|can't|could ?n.t|` +
+	`not (valid|run|executed|allowed)|truncat|incomplete|\bcut\b|missing|required|denied|reject|abort|cancel|` +
+	`interrupt|skipp|retry|again`)
+
+// readsAsError looks at how a result starts:
+//
+//	"Error: the arguments are not JSON."
+//	[{"type": "text", "text": "Invalid input: path is required"}]
+func readsAsError(content jsonscan.Value) bool {
+	const searched = 200
+	return errorWords.Match(scan.Head(content.Raw(), searched))
+}
+
+// holdsBlock reports a list with an item that passes the test.
+func holdsBlock(list value, test func(value) bool) bool {
+	for block := range list.Items() {
+		if test(block) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,135 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+)
+
+var responsesDocuments = documentFacts{
+	isResponse: func(v value) bool {
+		return v.Get("object").Is("response") || v.Has("status") && isResponsesItem(v.Get("output").First())
+	},
+	translate: translateResponsesWhole,
+}
+
+func translateResponsesWhole(response value, b *event.Batch) {
+	if isResponsesItem(response) {
+		addWholeItem(b, response)
+		return
+	}
+	b.Response, b.Model = response.Get("id").Str(), response.Get("model").Carry()
+	b.Tools = response.Optional("tools").Carry()
+	for item := range response.Get("output").Items() {
+		addWholeItem(b, item)
+	}
+	addResponseStatus(b, response, "")
+}
+
+func addWholeItem(b *event.Batch, item value) {
+	start := addItem(b, event.BlockStart, latest, item)
+	start.Key = "" // a whole response may give two items one id
+	if start.Block == event.TextBlock {
+		for part := range item.Get("content").Items() {
+			addAt(b, event.Text, latest, event.TextBlock, part.Either("text", "refusal"))
+		}
+	}
+	addBlockStop(b, latest).Withdrawn = item.Get("status").Is("incomplete")
+}
+
+var responsesRequests = &requestFacts{
+	Rules: history.Rules{
+		Result: "output item", Reasoning: "reasoning item", Placement: history.Anywhere, Where: "after the call",
+		Providers: []history.Provider{{
+			Name: "OpenAI", IDs: &history.IDRule{Min: 1, Max: 64, AnyText: true, Words: "1 to 64 characters long"},
+		}},
+	},
+	list: "input", endpoints: "/v1/responses /openai/responses /codex/responses",
+	marks: "previous_response_id max_output_tokens", mark: `"max_output_tokens":16`,
+	claims: isResponsesItem, read: readResponsesItem,
+	goesOnFrom: func(settings value) (string, bool) {
+		previous := settings.Get("previous_response_id").Str()
+		return previous, previous != "" || !settings.Get("conversation").Empty()
+	},
+	previous: `"previous_response_id":%s`,
+}
+
+func isResponsesItem(item value) bool {
+	switch kind := item.Get("type").Str(); {
+	case kind == "reasoning":
+		return item.Has("summary") || item.Has("encrypted_content")
+	case kind == "message":
+		return item.Get("content").First().Get("type").Is("output_text")
+	case kind == "item_reference":
+		return true
+	case kind == "function_call" && !item.Has("call_id"): // Gemini's Interactions have those, with a value
+		return item.Get("arguments").IsString() && item.Has("name")
+	case strings.HasSuffix(kind, "_call"), strings.HasSuffix(kind, "_output"):
+		return item.Has("call_id") || item.Has("id") && (item.Has("status") || item.Has("name"))
+	}
+	return false
+}
+
+func readResponsesItem(item value, t *turnWriter) {
+	kind := item.Get("type").Str()
+	t.Speaker = history.Assistant
+	switch block := responsesCalls[kind]; {
+	case kind == "reasoning":
+		t.add(history.Reasoning).Signature = item.Get("id").Str()
+	case kind == "item_reference":
+		t.add(history.Reference).Signature = item.Get("id").Str()
+	case block.IsCall():
+		call := t.addCall(block, responsesCallID(item), item.Get("name"), responsesInput(item))
+		call.Detached = item.Get("id").Empty()
+		if isBuiltIn(kind) {
+			call.Name, call.InputIsText = builtInName(kind), true
+		}
+	case strings.HasSuffix(kind, "_output") && isAnswerToClient(item):
+		t.Speaker = history.Tool
+		t.addResult(item.Get("call_id"), none, item.Get("output"), item.Get("status").Is("failed"))
+	case item.Get("call_id").Set():
+		t.add(history.Unread)
+	default:
+		t.addContent(item.Get("content"))
+	}
+}
+
+func isAnswerToClient(output value) bool {
+	return responsesCalls[strings.TrimSuffix(output.Get("type").Str(), "_output")].IsCall()
+}
+
+// codexSessions are the rollout files in ~/.codex/sessions:
+//
+//	{"timestamp":"2026-03-09T14:07:21.000Z","type":"response_item","payload":{"type":"function_call",…}}
+var codexSessions = &sessionFacts{
+	name: "Codex session", field: "payload",
+	isLine:  func(v value) bool { return v.Get("payload").IsObject() && codexLines.has(v.Get("type")) },
+	records: readCodexLine,
+}
+
+var codexLines = setOf("response_item event_msg compacted session_meta turn_context")
+
+func isCodexItem(item value) bool { return isResponsesItem(item) || speakerOf(item) != history.Unknown }
+
+func readCodexLine(line value) []sessionRecord {
+	payload := line.Get("payload")
+	switch kind := codexLines.of(line.Get("type")); {
+	case kind == "response_item" && isCodexItem(payload):
+		return []sessionRecord{{item: payload}}
+	case kind == "session_meta", kind == "compacted":
+		records := []sessionRecord{{Record: history.Record{Restarts: true}}}
+		for item := range payload.Get("replacement_history").Items() {
+			if isCodexItem(item) {
+				records = append(records, sessionRecord{item: item})
+			}
+		}
+		return records
+	case kind == "event_msg" && payload.Get("type").Is("error"):
+		return []sessionRecord{{failure: payload.Get("message")}}
+	case kind == "event_msg" && payload.Get("type").Is("thread_rolled_back"):
+		prompts, _ := payload.Get("num_turns").Int()
+		return []sessionRecord{{Record: history.Record{Undoes: prompts}}}
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package dialect
+
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/watched"
+)
+
+// sessionFacts is how an agent saves its history in a dialect.
+type sessionFacts struct {
+	name    string // of the file's form, for users
+	field   string // of a line, that holds its item
+	isLine  func(value) bool
+	records func(line value) []sessionRecord
+}
+
+type sessionRecord struct {
+	history.Record
+	item, failure value
+}
+
+// SessionRecord is a record whose item or error has yet to be read.
+type SessionRecord struct {
+	history.Record
+	Item, Error jsonscan.Value
+}
+
+func ofSessionLine(v value) *Dialect {
+	return first(func(d *Dialect) bool { return d.session != nil && d.session.isLine(v) })
+}
+
+// SessionRecords reads a line of a session file.
+func (d *Dialect) SessionRecords(line jsonscan.Value) (records []SessionRecord) {
+	for _, r := range d.session.records(watched.Watch(line)) {
+		records = append(records, SessionRecord{r.Record, line.At(r.item.Carry()), line.At(r.failure.Carry())})
+	}
+	return records
+}
+
+// SessionForm names the dialect's session files, and returns what the requests of one have in common.
+func (d *Dialect) SessionForm() (name string, model history.Request) {
+	return d.session.name, history.Request{Rules: &d.requests.Rules, Form: history.Session, List: d.session.field}
+}

@@ -1,0 +1,178 @@
+package history
+
+import "slices"
+
+// Record is one line of an agent's session file. The lines form a tree: a
+// rewind or an edit starts a branch, and leaves the old one in the file.
+type Record struct {
+	Entry            // its Turn is nil if the line is no part of the history
+	Failure *Failure // the line is an error
+
+	Linked     bool   // it names its parent; otherwise it follows the line before
+	ID, Parent string // a linked line with no parent starts a history
+	Side       bool   // it belongs to a subagent
+	Response   string // shared by the lines of one response
+
+	Restarts bool // in an unlinked file: the history starts again here
+	Undoes   int  // in an unlinked file: so many prompts are taken back, with all that followed
+}
+
+// Sessions returns the live branch of each history in a session file, as a request like model.
+func Sessions(records []Record, model Request) (requests []*Request) {
+	t := newTree(records)
+	for _, leaf := range t.leaves() {
+		request := model
+		request.fill(t.branch(leaf))
+		if len(request.Entries)+len(request.Failures) > 0 {
+			requests = append(requests, &request)
+		}
+	}
+	return requests
+}
+
+const noParent = -1
+
+type node struct {
+	*Record
+	parent, root int
+	afterHole    bool // its parent is not in the file
+	taken        bool // a branch has it
+}
+
+type tree struct {
+	nodes      []node
+	byResponse map[string][]int
+	answering  map[string][]int // the lines with a result, by the call's id
+}
+
+func newTree(records []Record) *tree {
+	t := &tree{byResponse: map[string][]int{}, answering: map[string][]int{}}
+	byID := map[string]int{}
+	latest := map[bool]int{false: noParent, true: noParent} // of the main history, and of the subagents'
+	for i := range records {
+		record, n := &records[i], len(t.nodes)
+		if _, isCopy := byID[record.ID]; isCopy && record.ID != "" { // a resumed session writes lines again
+			continue
+		}
+		next := t.link(record, byID, latest[record.Side])
+		next.root = n
+		if next.parent != noParent {
+			next.root = t.nodes[next.parent].root
+		}
+		t.nodes = append(t.nodes, next)
+		byID[record.ID], latest[record.Side] = n, n
+		t.index(n)
+	}
+	return t
+}
+
+func (t *tree) link(record *Record, byID map[string]int, before int) node {
+	switch parent, isKnown := byID[record.Parent]; {
+	case record.Restarts, record.Linked && record.Parent == "":
+		return node{Record: record, parent: noParent}
+	case !record.Linked:
+		return node{Record: record, parent: t.beforePrompts(before, record.Undoes), afterHole: before == noParent}
+	case isKnown:
+		return node{Record: record, parent: parent}
+	}
+	return node{Record: record, parent: before, afterHole: true}
+}
+
+// beforePrompts walks up from a line, past so many prompts.
+func (t *tree) beforePrompts(n, prompts int) int {
+	for ; prompts > 0 && n != noParent; n = t.nodes[n].parent {
+		if turn := t.nodes[n].Turn; turn != nil && turn.IsPrompt() {
+			prompts--
+		}
+	}
+	return n
+}
+
+func (t *tree) index(n int) {
+	record := t.nodes[n].Record
+	if record.Turn == nil {
+		return
+	}
+	if record.Response != "" {
+		t.byResponse[record.Response] = append(t.byResponse[record.Response], n)
+	}
+	for _, part := range record.Parts {
+		if part.Kind == Result {
+			t.answering[part.ID] = append(t.answering[part.ID], n)
+		}
+	}
+}
+
+// leaves returns the last line under each root that says anything, in the order of the roots.
+func (t *tree) leaves() []int {
+	last := make([]int, len(t.nodes))
+	for n, line := range t.nodes {
+		last[n] = noParent
+		if line.Turn != nil || line.Failure != nil || line.Undoes > 0 {
+			last[line.root] = n
+		}
+	}
+	return slices.DeleteFunc(last, func(n int) bool { return n == noParent })
+}
+
+// branch returns the lines from a root to a leaf. The blocks of one response
+// and the results of parallel calls hang off that path, and are added.
+func (t *tree) branch(leaf int) (lines []node) {
+	var path []int
+	take := func(n int) {
+		if !t.nodes[n].taken {
+			t.nodes[n].taken = true
+			path = append(path, n)
+		}
+	}
+	isTaken := func(n int) bool { return t.nodes[n].taken }
+	for n := leaf; n != noParent; n = t.nodes[n].parent {
+		take(n)
+	}
+	for i := 0; i < len(path); i++ { // it grows
+		line := t.nodes[path[i]]
+		if line.Turn == nil {
+			continue
+		}
+		for _, sibling := range t.byResponse[line.Response] {
+			take(sibling)
+		}
+		delete(t.byResponse, line.Response)
+		for _, part := range line.Parts {
+			results := t.answering[part.ID]
+			if part.Kind == Call && len(results) > 0 && !slices.ContainsFunc(results, isTaken) {
+				take(results[len(results)-1])
+			}
+		}
+	}
+	slices.Sort(path)
+	for _, n := range path {
+		lines = append(lines, t.nodes[n])
+	}
+	return lines
+}
+
+func (r *Request) fill(lines []node) {
+	r.Line = int(lines[0].Line)
+	response, recovered := "", 0
+	for _, line := range lines {
+		if line.afterHole {
+			r.Entries = append(r.Entries, Entry{Turn: Hole, Line: line.Line})
+		}
+		if line.Failure != nil {
+			r.Failures = append(r.Failures, line.Failure)
+		}
+		if line.Turn == nil {
+			continue
+		}
+		entry := line.Entry
+		if entry.Speaker == Assistant {
+			entry.Continues, response = line.Response != "" && line.Response == response, line.Response
+			recovered = len(r.Failures)
+		}
+		r.Entries = append(r.Entries, entry)
+	}
+	for _, failure := range r.Failures[:recovered] {
+		failure.Recovered = true
+	}
+}

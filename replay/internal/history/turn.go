@@ -1,0 +1,88 @@
+// Package history defines the neutral form of what a client sends: requests,
+// and the turns that they hold. It is to requests what package event is to streams.
+package history
+
+import (
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+)
+
+// Turn is one item of a history. Requests that repeat an item share its Turn.
+type Turn struct {
+	Speaker Speaker
+	Parts   []Part
+	Rules   *Rules // of the dialect whose shape it has; nil for plain text, which all have
+	Span    store.Span
+	Elided  bool   // a printer or a person left out something that matters
+	Tools   []byte // a tool list that the item adds
+
+	// Digest is the same for turns that say the same, however they are written.
+	Digest uint64
+}
+
+// Speaker is whose turn it is.
+type Speaker uint8
+
+// The speakers.
+const (
+	Unknown Speaker = iota // the turn is missing or unreadable, and may have held anything
+	System
+	User
+	Assistant
+	Tool
+)
+
+// Hole is the turn that stands where items are missing.
+var Hole = &Turn{Elided: true}
+
+// Has reports a part of this kind.
+func (t *Turn) Has(kind PartKind) bool {
+	return slices.ContainsFunc(t.Parts, func(p Part) bool { return p.Kind == kind })
+}
+
+// IsPrompt reports a user's turn that says something of its own, and answers no call.
+func (t *Turn) IsPrompt() bool { return t.Speaker == User && !t.Has(Result) }
+
+// PartKind is what a part of a turn is.
+type PartKind uint8
+
+// The kinds of part.
+const (
+	Content PartKind = iota // text, an image, or anything else
+	Call
+	Result
+	Reasoning
+	Reference // it stands for an item that the server holds
+	Unread    // it may be a call or a result
+)
+
+// Part is one block of a turn.
+type Part struct {
+	Kind PartKind
+
+	// Where it stands in its turn: in a list, unless it is the turn itself.
+	List  string
+	Index int
+	Lines int // below the turn's first
+
+	ID, Name  string // of the call, or of the call that a result answers
+	Signature string // see event.Event
+
+	Block       event.BlockKind // of a call
+	Input       []byte          // its argument text; a value is compact JSON
+	InputIsText bool
+	InputElided bool
+	Legacy      bool // a call of the old form, which has no id
+	Detached    bool // a call that needs no reasoning beside it
+
+	Unsigned bool // reasoning that needs a signature, and has none
+	Failed   bool // a result that is marked as an error, or reads as one
+
+	// Digest is the same for parts that say the same.
+	Digest uint64
+}
+
+// NeedsResult reports a call that the client must answer.
+func (p *Part) NeedsResult() bool { return p.Kind == Call && p.Block != event.ServerCall }

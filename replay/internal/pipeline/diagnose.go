@@ -1,0 +1,91 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/container"
+	"github.com/toolreplay/toolreplay/replay/internal/conversation"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/schema"
+)
+
+func (r *reading) diagnose(tools *schema.Tools) *capture.Capture {
+	c := &capture.Capture{Store: r.store, Unread: r.unread, Messages: make([]capture.Message, len(r.messages))}
+	runner, offers := check.NewRunner(tools), r.offers()
+	diagnoses := make([]check.Diagnosis, len(r.messages))
+	for i, m := range r.messages {
+		diagnoses[i] = runner.Run(m, i, offers[i])
+		c.Messages[i] = capture.Message{Message: m, Diagnosis: diagnoses[i]}
+		c.Findings = append(c.Findings, diagnoses[i].Findings...)
+	}
+	reviews := conversation.Follow(r.store, r.requests, r.messages)
+	for i, diagnosis := range check.OfRequests(reviews, diagnoses) {
+		c.Requests = append(c.Requests, capture.Request{Review: reviews[i], Diagnosis: diagnosis})
+		c.Findings = append(c.Findings, diagnosis.Findings...)
+	}
+	if errors := r.sink.documents.errors; errors != nil && !r.isExplainedByQuotation(c) {
+		c.Errors = errors
+		c.Quoted = capture.Message{Message: conversation.ViewOf(r.store, errors), Diagnosis: check.OfErrors(errors)}
+		c.Findings = append(c.Findings, c.Quoted.Findings...)
+	}
+	c.OfReading = check.OfCapture(&r.store.Notes, r.unread, r.unplacedDamage())
+	c.Findings = append(c.Findings, c.OfReading...)
+	check.Sort(c.Findings)
+	return c
+}
+
+// isExplainedByQuotation reports an error whose quoted arguments show the fault themselves.
+func (r *reading) isExplainedByQuotation(c *capture.Capture) bool {
+	if len(r.messages) != 1 || !r.messages[0].Rules.ArgumentsOnly {
+		return false
+	}
+	return slices.Contains([]check.Verdict{check.Broken, check.Incomplete}, c.Messages[0].Verdict())
+}
+
+// offers gives each message the tools of its request, where it is sure which that is.
+func (r *reading) offers() []check.Offer {
+	offers := make([]check.Offer, len(r.messages))
+	first := map[*container.Exchange]int{} // a request describes only the first response in its body
+	for i, m := range r.messages {
+		if _, isKnown := first[m.Exchange]; !isKnown {
+			first[m.Exchange] = m.Response
+		}
+		if request := r.sent[m.Exchange]; request != nil && m.Response == first[m.Exchange] {
+			offers[i] = offerOf(request)
+		}
+	}
+	for i, request := range r.requests {
+		isOneOfSeveral := i > 0 && r.requests[i-1].Answers == 0 && r.requests[i-1].Failures == nil
+		if request.Exchange != nil || isOneOfSeveral || request.Elided {
+			continue
+		}
+		for n := request.FirstMessage; n < request.FirstMessage+request.Answers; n++ {
+			if r.messages[n].Rules.Name == request.Rules.Response.Name {
+				offers[n] = offerOf(request)
+			}
+		}
+	}
+	return offers
+}
+
+func offerOf(request *history.Request) check.Offer {
+	offer := check.Offer{Settings: request.Settings.Raw()}
+	for _, entry := range request.Entries {
+		if entry.Tools != nil {
+			offer.Added = append(offer.Added, entry.Tools)
+		}
+	}
+	return offer
+}
+
+// unplacedDamage returns the line of a damaged frame that no message holds, or 0.
+func (r *reading) unplacedDamage() int {
+	damage := r.sink.firstDamage
+	if damage == nil || damage.Kind.IsElision() || slices.ContainsFunc(r.messages, (*assembly.Message).IsStreamed) {
+		return 0
+	}
+	return int(damage.Line)
+}
