@@ -67,7 +67,7 @@ func (s *Session) cards(q Query, blocks []*assembly.Block) (cards Cards) {
 	if len(blocks) == 0 {
 		cards.Nothing = "This message holds no call and no text."
 		if s.IsHistory {
-			cards.Nothing = "No call is new here."
+			cards.Nothing = "This holds no call of its own."
 		}
 		return cards
 	}

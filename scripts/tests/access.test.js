@@ -159,7 +159,7 @@ for (const [name, options] of Object.entries({
     await ui.at(3007);
     await expectAccessible(page, "a long paste");
     await ui.box.fill("Unexpected end of JSON input");
-    await ui.verdict("error message");
+    await ui.verdict("this error says");
     await expectAccessible(page, "a pasted error");
     await ui.press("Clear");
     await ui.verdict("Paste a streamed response");

@@ -93,7 +93,8 @@ test("bad input gets a message, keeps its text, and the page works on", async (u
   await ui.verdict("line 2");
   assert.equal(await ui.box.inputValue(), '\ndata: {"type" "ping"}');
   await ui.box.fill("SyntaxError: Unexpected end of JSON input");
-  await ui.verdict(/error message.*How to save a stream.*truncated.*input-cut-off/s);
+  await ui.verdict("this error says that a JSON text ended too early");
+  await ui.sees("#findings", /About truncated.*About input-cut-off/s);
   await ui.box.fill(fixture("basics/chat-complete.sse"));
   await ui.verdict("OK");
 });
@@ -204,4 +205,17 @@ test("the API takes strings, steps, rejects with a cause, and the page follows i
   assert.deepEqual(result.step, { event: 4, calls: [{ id: "toolu_01", name: "get_weather", state: "partial", length: 15, parse: "prefix" }] });
   assert.deepEqual(result.report, JSON.parse(command(["--json"], text)));
   await ui.at(30_007);
+});
+
+test("a call that the client broke opens at its fragment, and its request can be stepped through", async (ui, page) => {
+  await ui.load("conversations/echo-chat-head-lost.har");
+  await ui.sees("#findings", "echo-changed");
+  await ui.sees("#calls .offending", /./);
+  await page.selectOption("#message", { index: 1 });
+  await ui.sees("#findings", "messages[1].tool_calls[0]");
+  await ui.sees("#source", "tool_calls");
+  await ui.load("conversations/request-claude-result-missing.json");
+  await ui.sees("#calls", /book_ferry.*not answered/s);
+  const report = await page.evaluate(() => toolreplay.report());
+  assert.deepEqual(report.requests[0].calls.map((call) => call.answered), [true, false]);
 });

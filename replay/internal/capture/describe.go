@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 
@@ -67,7 +68,7 @@ func (m Message) Describe(n int) (d Description) {
 		d.Text = wtf8.Head(m.StopReason.Word, shownText)
 	case hasBlock:
 	case m.IsHistory:
-		d.Text = wtf8.Head(payload, shownText)
+		d.Text = wtf8.Head(bytes.Join(bytes.Fields(scan.Head(payload, longestTyped)), []byte(" ")), shownText)
 	case scan.At(payload, 0) != '{':
 		d.Text = wtf8.Head(payload, shownText)
 	case len(payload) < longestTyped:

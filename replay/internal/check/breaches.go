@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -65,9 +64,7 @@ func (p *requestPass) severityOf(b conversation.Breach) Severity {
 }
 
 func (p *requestPass) wasChanged(at history.Place) bool {
-	i, found := slices.BinarySearchFunc(p.Echoes, at, func(e *conversation.Echo, at history.Place) int {
-		return cmp.Or(e.Entry-at.Entry, e.Place.Part-at.Part)
-	})
+	i, found := slices.BinarySearchFunc(p.Echoes, at, (*conversation.Echo).Compare)
 	return found && p.Echoes[i].Change != conversation.Unchanged
 }
 

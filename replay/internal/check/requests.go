@@ -121,6 +121,9 @@ func (p *requestPass) report(at history.Place, clause, detail string) *Finding {
 func (p *requestPass) place(f *Finding, at history.Place) *Finding {
 	f.Request, f.Path, f.Line = &p.number, p.PathOf(at), p.LineOf(at)
 	f.Event, f.Turn = p.EventOf(at), p.EventOf(at)
+	if n, isListed := slices.BinarySearchFunc(p.Listed, at, conversation.Call.Compare); isListed {
+		f.Call = &n
+	}
 	return f
 }
 

@@ -3,7 +3,8 @@ package dialect
 import (
 	"bytes"
 	"hash/maphash"
-	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
@@ -157,9 +158,9 @@ func (t *turnWriter) seal(p *history.Part) {
 }
 
 // errorWords are how a tool's result says that the tool did not run.
-var errorWords = regexp.MustCompile(`(?i)error|exception|invalid|fail|malformed|unable|cannot|can't|could ?n.t|` +
-	`not (valid|run|executed|allowed)|truncat|incomplete|\bcut\b|missing|required|denied|reject|abort|cancel|` +
-	`interrupt|skipp|retry|again`)
+var errorWords = strings.Split("error|exception|invalid|fail|malformed|unable|cannot|can't|could not|couldn't|"+
+	"not valid|not run|not executed|not allowed|truncat|incomplete|was cut|cut off|missing|required|denied|reject|"+
+	"abort|cancel|interrupt|skipp|retry|again", "|")
 
 // readsAsError looks at how a result starts:
 //
@@ -167,7 +168,12 @@ var errorWords = regexp.MustCompile(`(?i)error|exception|invalid|fail|malformed|
 //	[{"type": "text", "text": "Invalid input: path is required"}]
 func readsAsError(content jsonscan.Value) bool {
 	const searched = 200
-	return errorWords.Match(scan.Head(content.Raw(), searched))
+	var room [searched]byte
+	head := room[:copy(room[:], content.Raw())]
+	for i, c := range head {
+		head[i] = scan.Lower(c)
+	}
+	return slices.ContainsFunc(errorWords, func(word string) bool { return bytes.Contains(head, []byte(word)) })
 }
 
 // holdsBlock reports a list with an item that passes the test.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -106,6 +107,9 @@ func (r *Request) Status() int {
 
 // Place is a part of a request's history.
 type Place struct{ Entry, Part int }
+
+// Compare orders places as they stand in the history.
+func (p Place) Compare(other Place) int { return cmp.Or(p.Entry-other.Entry, p.Part-other.Part) }
 
 // At returns the part at a place.
 func (r *Request) At(p Place) *Part { return &r.Entries[p.Entry].Parts[p.Part] }
