@@ -104,10 +104,14 @@ func faulty(seeds int, visit func(name, code, intended string, frames []construc
 				if !fault.intended {
 					inputs[0] = ""
 				}
-				visit(fmt.Sprint(d.Name, ", seed ", seed), fault.code, inputs[0], d.Frames(script))
+				if !slices.Contains(d.Hides, fault.code) {
+					visit(fmt.Sprint(d.Name, ", seed ", seed), fault.code, inputs[0], d.Frames(script))
+				}
 			}
 			for code, frames := range frameFaults(random, d) {
-				visit(fmt.Sprint(d.Name, ", seed ", seed), code, "", frames)
+				if !slices.Contains(d.Hides, code) {
+					visit(fmt.Sprint(d.Name, ", seed ", seed), code, "", frames)
+				}
 			}
 		}
 	}

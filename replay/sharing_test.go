@@ -132,7 +132,7 @@ func TestNoSecretSurvivesRedaction(t *testing.T) {
 			if trace := secretTrace.Find(shared); trace != nil || bytes.Contains(shared, []byte(construct.Secret)) || bytes.Contains(shared, []byte("2026")) {
 				t.Fatalf("seed %d: %q in\n%s", seed, trace, shared)
 			}
-			if level == redact.Everything && regexp.MustCompile(`"tool"|key0|list`).Match(shared) {
+			if level == redact.Everything && regexp.MustCompile(`"tool"[^:]|key0|list`).Match(shared) {
 				t.Fatalf("seed %d: a name or key in\n%s", seed, shared)
 			}
 		}

@@ -37,7 +37,7 @@ func (s *Session) resolve(q Query) int {
 	switch q.Move.Kind {
 	case OpenCapture, OpenMessage:
 		if len(s.Findings) > 0 && s.Findings[0].Severity != check.Note {
-			return s.Findings[0].Event
+			return check.AsTold(s.Findings)[0].Event
 		}
 		return len(s.Records)
 	case ToFinding:

@@ -49,6 +49,7 @@ type Finding struct {
 	ListsSkips        bool // the lines passed over belong under it
 	Advice            []check.Fact
 	Suspects          []string
+	AlsoCodes         []string // of other findings that this one speaks for
 	Event             int
 	Focus             Focus
 }
@@ -95,7 +96,7 @@ func (s *Session) overview(q Query) *Overview {
 	if n := len(c.Unread); n > 0 {
 		o.Recognised += " · " + phrase.Count(n, "other exchange") + " passed over"
 	}
-	findings := slices.Concat(s.Findings, c.OfReading)
+	findings := slices.Concat(check.AsTold(s.Findings), c.OfReading)
 	o.Unlisted = max(0, len(findings)-maxFindings)
 	for _, f := range findings[:len(findings)-o.Unlisted] {
 		o.Findings = append(o.Findings, s.finding(f))
@@ -134,7 +135,8 @@ func (s *Session) clearance() string {
 
 func (s *Session) finding(f *check.Finding) Finding {
 	shown := Finding{
-		Code: f.Code, Severity: f.Severity, Text: f.Text, Advice: f.Advice(), Suspects: f.Suspects, Tells: f.Tells(),
+		Code: f.Code, Severity: f.Severity, Text: f.Text, Advice: f.Advice(), Suspects: f.Suspects,
+		AlsoCodes: f.AlsoCodes, Tells: f.Tells(),
 		Place: f.Place(), Event: f.Event, ListsSkips: f.Code == check.SkippedText.Code,
 	}
 	if f.Position != nil {

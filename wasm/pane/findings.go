@@ -34,12 +34,14 @@ func finding(f view.Finding, leads bool, o *view.Overview, isOpen func(string) b
 		place = link(view.Link{Text: f.Place, Event: f.Event, Focus: f.Focus})
 	}
 	advice := facts(f.Advice)
-	about := explanation(f.Code, "About "+f.Code)
+	codes := append([]string{f.Code}, f.AlsoCodes...)
+	about := el("div", tree.Map(codes, func(code string) node { return explanation(code, "About "+code) }))
 	if !leads || !f.Tells {
 		advice, about = disclosure(".about", "", "Cause and fix", false, advice, about), node{}
 	}
 	return el("article.finding", attr("data-severity", string(f.Severity)),
-		el("header", icon(string(f.Severity)), el("h3", f.Code), el("span.severity", string(f.Severity))),
+		el("header", icon(string(f.Severity)), el("h3", strings.Join(codes, ", ")),
+			el("span.severity", string(f.Severity))),
 		el("p", rich(f.Text)),
 		el("p.place", place),
 		advice,

@@ -36,7 +36,7 @@ func (r *reporter) printView(out io.Writer, c *capture.Capture, index int) {
 	if r.events {
 		printEvents(out, m)
 	}
-	for _, f := range m.Findings {
+	for _, f := range check.AsTold(m.Findings) {
 		printFinding(out, f)
 	}
 	if passed := check.Passed(m.Message, m.Diagnosis); c.Verdict() == check.OK && len(c.Messages) == 1 &&
@@ -77,7 +77,7 @@ func printEvents(out io.Writer, m capture.Message) {
 }
 
 func printFinding(out io.Writer, f *check.Finding) {
-	fmt.Fprintf(out, "\n  %s %s", f.Severity, f.Code)
+	fmt.Fprintf(out, "\n  %s %s", f.Severity, f.Codes())
 	if place := f.Place(); place != "" {
 		fmt.Fprintf(out, " (%s)", place)
 	}

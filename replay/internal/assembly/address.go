@@ -145,7 +145,7 @@ func (m *builder) takeIndex(b *draft) {
 		m.depart(IndexShared, b, strconv.Itoa(b.Index), earlier.Name)
 	case earlier != nil && earlier.Closed == 0:
 		m.depart(DuplicateStart, b, "", "")
-	case b.Index != m.nextIndex && m.Rules.CountsFrom0:
+	case b.Index != m.nextIndex && m.Rules.CountsFrom0 && !m.hasDeparted(IndexMissing):
 		m.depart(IndexGap, b, strconv.Itoa(b.Index), strconv.Itoa(m.nextIndex))
 	}
 	put(&m.byIndex, b.Index, b)

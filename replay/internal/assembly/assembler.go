@@ -24,16 +24,17 @@ type Assembler struct {
 // Routing says how responses are told apart.
 type Routing uint8
 
-// The routings. ByID is wrong where a server gives each chunk a new id, so it
-// is for a second pass, once the first has found that NeedsRoutingByID.
+// The routings. ByID is wrong where a server gives each chunk a new id, and ByPrefix
+// where a prefix is a counter. So they are for a second pass; see BetterRouting.
 const (
 	ByOrder Routing = iota
 	ByID
+	ByPrefix
 )
 
 // New makes an assembler for frames whose text is in s.
 func New(s *store.Store, routing Routing) *Assembler {
-	return &Assembler{store: s, router: router{byID: routing == ByID}}
+	return &Assembler{store: s, router: router{routing: routing}}
 }
 
 // Events counts the events and damaged places so far. A frame counts once for each choice that it speaks of.
@@ -59,7 +60,7 @@ func (a *Assembler) AddWhole(frame *wire.Frame, b *event.Batch, payload jsonscan
 	a.damage = nil
 	r := a.router.openWhole(frame, b)
 	a.addTo(r, frame, b, payload)
-	if payload.HoldsPinnedStandIn() {
+	if payload.HoldsPinnedStandIn() || frame.Flags.Has(wire.Shortened) {
 		for _, m := range r.choices {
 			m.noteElision()
 		}

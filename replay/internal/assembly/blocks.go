@@ -93,10 +93,10 @@ func (m *builder) takeStartInput(b *draft, input jsonscan.Value) {
 	case input.Elided():
 		m.noteElision()
 	case !input.Set():
-	case m.Rules.ValueInput && b.Kind.IsCall():
+	case m.Rules.ValueInput && b.Kind.IsCall() && b.Kind != event.FreeTextCall:
 		b.startInput = Whole{m.now(), input.Compact(nil)}
 	case m.Rules.Whole && b.Kind.IsCall() && input.Kind() != jsonscan.String:
-		if !b.BuiltIn {
+		if !b.BuiltIn && !m.Rules.AnyInput {
 			m.depart(InputAsObject, b, "", "")
 		}
 		b.startInput = Whole{m.now(), input.Compact(nil)}

@@ -17,7 +17,9 @@ type builder struct {
 	framing
 	departures
 
-	stops, ends int // how many stop reasons and closing events have come
+	zeroValues  bool  // in the newest frame, "" may only mean that a field is not set
+	strays      []int // see strayFragments
+	stops, ends int   // how many stop reasons and closing events have come
 }
 
 // now is the number of the event being applied.

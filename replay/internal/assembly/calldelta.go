@@ -10,7 +10,12 @@ import (
 // callDelta applies a delta in a dialect that neither starts nor stops calls,
 // so that its index, id and name must say where it belongs.
 func (m *builder) callDelta(e *event.Event, text jsonscan.Value) *draft {
-	if e.MeansLatest() && m.Rules.NeedsIndex && !m.InnerParts {
+	if m.zeroValues {
+		own := *e
+		own.ID.Blank, own.Name.Blank, own.Type.Blank = false, false, false
+		e = &own
+	}
+	if e.MeansLatest() && m.Rules.NeedsIndex && !m.InnerParts && !e.IndexHidden {
 		m.depart(IndexMissing, nil, "", "")
 	}
 	b := m.continuedCall(e)
@@ -30,10 +35,10 @@ func (m *builder) callDelta(e *event.Event, text jsonscan.Value) *draft {
 	return b
 }
 
-// startsInMidCall reports a first event that has only a fragment, where a role, an id and a name were due.
+// startsInMidCall reports a first event that has only a fragment, where an id and a name were due.
 func (m *builder) startsInMidCall(e *event.Event) bool {
 	isFirst := m.now() == 1 && len(m.Blocks) == 0
-	return isFirst && m.Rules.OpensWithRole && !m.Role.Came() && e.ID.Text == "" && e.Name.Text == ""
+	return isFirst && m.Rules.Start == "" && e.ID.Text == "" && e.Name.Text == ""
 }
 
 // continuedCall returns the call that a delta continues, or nil if it opens one.
@@ -102,7 +107,7 @@ func (d *draft) isFollowedByCall(e *event.Event) bool {
 
 func (m *builder) mergeID(b *draft, id event.Field) {
 	switch {
-	case id.Blank && b.ID != "":
+	case id.Blank && (b.ID != "" || m.MidCall):
 		m.depart(IdentityBlanked, b, "id", "")
 	case id.Text == "" || id.Text == b.ID:
 	case b.ID == "":

@@ -60,6 +60,8 @@ func (m *builder) addDamage(damage wire.Damage, endsBody bool) {
 		hole.Kind = Elided
 	case damage.Kind == wire.Unfinished && endsBody:
 		hole.Kind = Cut
+	case damage.Span.Start < damage.Span.End && !damage.Flags.Has(wire.SSE):
+		hole.Kind = Garbled
 	default:
 		text := m.Store.Bytes(damage.Span)
 		hole.Harmless = len(text) > 0 && !bytes.ContainsAny(text, `"'{}`) // such as "data: keep-alive"

@@ -19,6 +19,7 @@ type HoleKind uint8
 // The kinds of hole.
 const (
 	Unreadable      HoleKind = iota
+	Garbled                  // the remains of an event, in a log or a print-out
 	Cut                      // the capture ends inside a frame
 	Elided                   // someone left it out
 	Shallow                  // Node printed [Object]

@@ -28,6 +28,9 @@ func (m *builder) record(frame *wire.Frame, b *event.Batch, payload jsonscan.Val
 	if frame.Flags.Has(wire.Split) {
 		m.depart(FrameSplit, nil, "", "")
 	}
+	if frame.Flags.Has(wire.Untyped) {
+		m.depart(EventNameMismatch, nil, b.Type, "")
+	}
 	if frame.Flags.Has(wire.Glued) {
 		m.depart(FramesGlued, nil, "", "")
 	}
@@ -39,6 +42,7 @@ func (m *builder) record(frame *wire.Frame, b *event.Batch, payload jsonscan.Val
 			m.depart(UsageMissing, nil, "", "")
 		}
 	}
+	m.zeroValues = b.ZeroValues && !frame.Flags.Has(wire.SSE) // on the wire, a client does get them
 	m.InnerParts = m.InnerParts || b.InnerPart
 	m.OutputTokens = max(m.OutputTokens, b.OutputTokens)
 	if b.Model != 0 && m.Model == "" {

@@ -11,7 +11,8 @@ import (
 
 // router says which response a frame belongs to.
 type router struct {
-	byID      bool
+	routing   Routing
+	prefixes  prefixFacts
 	frames    int // counts them, and so numbers the current one
 	responses []*response
 
@@ -58,20 +59,31 @@ type response struct {
 func (r *response) first() *builder { return r.choices[0] }
 func (r *response) isOver() bool    { return r.choices[len(r.choices)-1].isOver() }
 
+// isClosed is isOver, where not even a [DONE] is still to come.
+func (r *response) isClosed() bool {
+	return r.isOver() && (!r.rules.EndOptional || r.first().End.Came())
+}
+
 func (t *router) begin() { t.lanes, t.lane, t.ids = nil, nil, nil }
 
 // route returns the response that a frame belongs to, opening one if need be.
 func (t *router) route(frame *wire.Frame, b *event.Batch, s *store.Store) *response {
-	l := t.lane
-	if l == nil || l.key.rules != b.Rules || l.key.request != frame.Request || l.key.agent != b.Agent {
-		l = t.enterLane(laneKey{request: frame.Request, agent: b.Agent, rules: b.Rules}, b)
+	l, agent := t.lane, b.Agent
+	if frame.Prefix != "" && b.Rules.Start == "" && b.Response == "" {
+		t.notePrefix(frame.Prefix, b)
+		if t.routing == ByPrefix {
+			agent = frame.Prefix
+		}
+	}
+	if l == nil || l.key.rules != b.Rules || l.key.request != frame.Request || l.key.agent != agent {
+		l = t.enterLane(laneKey{request: frame.Request, agent: agent, rules: b.Rules}, b)
 	}
 	r := l.current
 	if r != nil && frame.Prefix != "" {
 		r = l.withPrefix(frame.Prefix)
 	}
 	hasNewID := b.Response != "" && (r == nil || b.Response != r.id)
-	if hasNewID && (t.byID || b.Finished) {
+	if hasNewID && (t.routing == ByID || b.Finished || b.Rules.RoutesByID) {
 		if known := l.byID[b.Response]; known != nil && !b.Has(event.Start) {
 			r, hasNewID = known, false
 		}
@@ -89,7 +101,7 @@ func (t *router) route(frame *wire.Frame, b *event.Batch, s *store.Store) *respo
 
 func (t *router) enterLane(key laneKey, b *event.Batch) *lane {
 	if t.lanes[key] == nil {
-		isUnlabelled := t.lane != nil && t.lane.key.rules == key.rules && key.request == ""
+		isUnlabelled := t.lane != nil && t.lane.key.rules == key.rules && key.request == "" && key.agent == ""
 		if isUnlabelled && namesNoResponse(b) {
 			return t.lane
 		}
@@ -115,7 +127,7 @@ func (l *lane) withPrefix(prefix string) *response {
 	r := l.current
 	if prefix != r.prefix {
 		r = l.byPrefix[prefix]
-		if r == nil || r.isOver() {
+		if r == nil || r.isClosed() {
 			return l.current
 		}
 	}
@@ -126,7 +138,7 @@ func (l *lane) withPrefix(prefix string) *response {
 // mayEndBefore is a quick test that rules out nearly every delta.
 func (r *response) mayEndBefore(b *event.Batch, hasNewID bool) bool {
 	starts := len(b.Events) > 0 && b.Events[0].Kind == event.Start
-	return hasNewID || starts || r.first().stops+r.first().ends > 0
+	return hasNewID || starts || b.Opens || r.rules.TurnsFollow || r.first().stops+r.first().ends > 0
 }
 
 // arrival is a frame that may open a response.
@@ -141,19 +153,38 @@ func (t *router) opensResponse(r *response, a arrival, s *store.Store) bool {
 	switch b := a.batch; {
 	case b.Finished:
 		return a.hasNewID
+	case b.Opens:
+		return len(r.first().Blocks) > 0
 	case b.Has(event.Start):
 		return r.cannotTakeStart(a)
+	case b.Rules.TurnsFollow:
+		return beginsContent(b) && (a.hasNewID || r.first().End.Came() || r.isOver() && b.Response == "")
 	case b.Rules.Start != "" || !b.Has(event.Role, event.Text, event.CallDelta, event.BlockStart):
 		return false
-	case a.hasNewID && t.byID:
+	case a.hasNewID && t.routing == ByID:
 		return true
 	}
 	return r.isOver() && r.isFollowedBy(a, s)
 }
 
+// beginsContent is false for a frame that only goes on with a call, or has nothing to add.
+func beginsContent(b *event.Batch) bool {
+	begins := false
+	for _, e := range b.Events {
+		if e.Kind == event.CallDelta && e.Name.Text == "" {
+			return false
+		}
+		begins = begins || e.Kind == event.Role || e.Kind == event.BlockStart || e.Kind.IsDelta()
+	}
+	return begins
+}
+
 // cannotTakeStart is false for the response's own start, come late or twice.
 func (r *response) cannotTakeStart(a arrival) bool {
 	m := r.first()
+	if a.batch.Events[0].Repeats {
+		return m.End.Came()
+	}
 	if len(m.Blocks) > 0 || m.isOver() || m.stops > 0 {
 		return true
 	}
@@ -177,7 +208,8 @@ func (r *response) isFollowedBy(a arrival, s *store.Store) bool {
 func (t *router) open(l *lane, frame *wire.Frame, b *event.Batch) *response {
 	r := &response{number: len(t.responses), rules: b.Rules, request: l.key.request, id: b.Response,
 		prefix: frame.Prefix}
-	if before := l.current; before != nil && !before.isOver() && !b.Finished && before.successor == nil {
+	isExpected := b.Finished || b.Opens || b.Rules.TurnsFollow
+	if before := l.current; before != nil && !before.isOver() && !isExpected && before.successor == nil {
 		before.successor, before.succeededAt = r, t.frames
 	}
 	if frame.Prefix != "" {

@@ -1,11 +1,15 @@
 package assembly
 
 import (
+	"bytes"
+	"cmp"
+	"slices"
 	"sort"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // finish settles every call, and returns the message.
@@ -13,6 +17,7 @@ func (m *builder) finish() *Message {
 	if m.isLoneWholeChunk() {
 		m.Rules, m.Records[0].Kind = m.Rules.AsWhole, event.Whole
 	}
+	m.strays = m.strayFragments()
 	for _, b := range m.drafts {
 		if b.Kind.IsCall() {
 			m.settle(b)
@@ -35,7 +40,7 @@ func (m *builder) settle(b *draft) {
 	}
 	finalEvent := m.finalEvent(b)
 	b.Final = finalEvent > 0 && !b.Withdrawn
-	b.Holed = b.Holed || m.hasHoleIn(b, finalEvent)
+	b.Holed = b.Holed || m.hasHoleIn(b, finalEvent) || m.hasStrayIn(b)
 	b.Mismatch = m.contradiction(b)
 	if isConfirmed := len(b.Snapshots) > 0 && b.Mismatch == nil; isConfirmed {
 		b.Holed = false
@@ -91,9 +96,36 @@ func (m *builder) finalEvent(b *draft) int {
 	case m.Stop == event.Failed || b.Cancelled:
 		return 0
 	case m.Rules.StopReason == "":
-		return m.End.Event
+		return cmp.Or(m.End.Event, m.StopReason.Event)
 	}
 	return m.StopReason.Event
+}
+
+// strayFragments lists, in order, the events that brought input to no named call.
+func (m *builder) strayFragments() (events []int) {
+	for _, call := range m.Calls {
+		for i := 0; call.Name == "" && i < len(call.Pieces); i++ {
+			if len(call.Piece(i)) > 0 {
+				events = append(events, int(call.Pieces[i].Event))
+			}
+		}
+	}
+	for _, d := range m.Departures {
+		if d.Kind == DeltaTypeMismatch {
+			events = append(events, d.Event)
+		}
+	}
+	slices.Sort(events)
+	return events
+}
+
+// hasStrayIn reports such an event inside a call that parses without it.
+func (m *builder) hasStrayIn(b *draft) bool {
+	if len(m.strays) == 0 || b.Name == "" || !b.IsObject() {
+		return false
+	}
+	next, _ := slices.BinarySearch(m.strays, b.EventOf(b.valueStart)+1)
+	return next < len(m.strays) && m.strays[next] < b.FirstComplete
 }
 
 // hasHoleIn reports a hole where the call could have had fragments.
@@ -130,16 +162,31 @@ func (d *draft) mayHaveLostTo(hole Hole) bool {
 
 // contradiction returns the first snapshot that the text does not agree with.
 func (m *builder) contradiction(b *draft) *Whole {
-	keysMayDiffer := m.Rules.ParsedSnapshot && !b.Holed && b.IsObject()
+	mayBeTransformed := m.Rules.ParsedSnapshot && !b.Holed && b.IsObject()
 	for i, snapshot := range b.Snapshots {
 		if jsonscan.SameValue(b.Raw, snapshot.Text) {
 			continue
 		}
-		if !keysMayDiffer || !jsonscan.SharedKeysAgree(b.Root, jsonscan.Parse(snapshot.Text)) {
+		if !mayBeTransformed || lacksText(b.Root, jsonscan.Parse(snapshot.Text)) {
 			return &b.Snapshots[i]
 		}
 	}
 	return nil
+}
+
+// lacksText tells a lost fragment from what a tool's schema may do to an input:
+// the snapshot has a string that is the fragments' own, with more in one place.
+func lacksText(joined, snapshot jsonscan.Value) bool {
+	for d := range jsonscan.Differences(joined, snapshot) {
+		if d.A.Kind() != d.B.Kind() || d.A.Kind().IsContainer() {
+			continue
+		}
+		own, other := d.A.Raw(), d.B.Raw()
+		if shared := wtf8.CommonPrefix(own, other); len(own) < len(other) && bytes.HasSuffix(other, own[shared:]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *builder) stateOf(b *draft) State {

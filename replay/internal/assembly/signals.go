@@ -10,7 +10,7 @@ func (m *builder) signal(e *event.Event) {
 	said := Signal{Event: m.now(), Word: e.Word, Detail: e.Detail}
 	switch e.Kind {
 	case event.Start:
-		if m.Start.Came() {
+		if m.Start.Came() && !e.Repeats {
 			m.depart(DuplicateStart, nil, "", "")
 		}
 		keepFirst(&m.Start, said)
@@ -27,6 +27,9 @@ func (m *builder) signal(e *event.Event) {
 		}
 	case event.Cancel:
 		m.cancelOpenBlocks()
+		if named := m.byID[e.ID.Text]; named != nil {
+			named.Cancelled, named.Settled = true, m.now()
+		}
 		if !e.OnlyBlocks {
 			keepFirst(&m.Cancel, said)
 		}
@@ -46,7 +49,7 @@ func (m *builder) stopReason(meaning event.Stop, said Signal) {
 	if m.End.Came() && !m.StopReason.Came() {
 		m.depart(EventAfterEnd, nil, "", "")
 	}
-	if m.Stop.IsNormal() { // a later "stop" does not undo a cut
+	if m.Stop.IsNormal() || m.Stop.IsDoubtful() && !meaning.IsNormal() { // a later "stop" does not undo a cut
 		m.StopReason, m.Stop = said, meaning
 	}
 	switch meaning {
@@ -60,7 +63,7 @@ func (m *builder) stopReason(meaning event.Stop, said Signal) {
 
 func (m *builder) cancelOpenBlocks() {
 	for _, b := range m.drafts[m.uncancelled:] {
-		if b.Closed == 0 {
+		if b.Closed == 0 || b.Withdrawn {
 			b.Cancelled, b.Settled = true, m.now()
 		}
 	}

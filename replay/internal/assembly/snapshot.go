@@ -2,6 +2,7 @@ package assembly
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -18,6 +19,8 @@ func (m *builder) snapshot(e *event.Event, input jsonscan.Value) *draft {
 		if b == nil {
 			b = m.unlistedCall(e, input)
 		}
+	} else if e.Finishes {
+		b = m.finishedCall(e)
 	} else {
 		b = m.snapshotBlock(e)
 	}
@@ -35,6 +38,15 @@ func (m *builder) snapshotBlock(e *event.Event) *draft {
 		b = m.open(e)
 		b.Orphan = !e.StartsItself
 	}
+	return b
+}
+
+func (m *builder) finishedCall(e *event.Event) *draft {
+	b := m.byID[e.ID.Text]
+	if b == nil {
+		b = m.open(e)
+	}
+	b.Closed = cmp.Or(b.Closed, m.now())
 	return b
 }
 
@@ -70,7 +82,12 @@ func (m *builder) unlistedCall(e *event.Event, input jsonscan.Value) *draft {
 func (m *builder) mergeSnapshotIdentity(b *draft, e *event.Event) {
 	id := e.ID.Text
 	isOwnID := id != "" && id != e.Key // and not the item's, in its place
+	if e.Name.Blank && b.Name != "" {
+		m.depart(IdentityBlanked, b, "name", "")
+	}
 	switch {
+	case e.ID.Blank && b.ID != "":
+		m.depart(IdentityBlanked, b, "id", "")
 	case b.ID == "":
 		m.setID(b, id)
 	case !e.InClosing && isOwnID && id != b.ID:

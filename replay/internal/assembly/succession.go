@@ -32,16 +32,50 @@ func (t *router) noteID(r *response, b *event.Batch, hasNewID bool) {
 	}
 }
 
-// NeedsRoutingByID reports that one response took the frames of two: ids that
+// BetterRouting says how to read the same frames again, if their order did not keep the responses apart.
+func (a *Assembler) BetterRouting() Routing {
+	switch {
+	case slices.ContainsFunc(a.router.responses, (*response).holdsSeveral):
+		return ByID
+	case a.router.prefixes.nameStreams():
+		return ByPrefix
+	}
+	return ByOrder
+}
+
+// prefixFacts is for frames that have nothing but their log prefix to go by.
+type prefixFacts struct {
+	ended      map[string]bool // its latest frame was an end
+	latest     string
+	interleave bool // a prefix came back before its end
+}
+
+func (t *router) notePrefix(prefix string, b *event.Batch) {
+	const mostWorkers = 1024
+	f := &t.prefixes
+	if ended, isKnown := f.ended[prefix]; isKnown || len(f.ended) < mostWorkers {
+		f.interleave = f.interleave || isKnown && !ended && prefix != f.latest
+		put(&f.ended, prefix, b.Has(event.End))
+	}
+	f.latest = prefix
+}
+
+// nameStreams tells workers from the threads of a pool, which pass one stream among them.
+func (f *prefixFacts) nameStreams() bool {
+	for _, ended := range f.ended {
+		if !ended {
+			return false
+		}
+	}
+	return f.interleave
+}
+
+// holdsSeveral reports that one response took the frames of two: ids that
 // each last, and each have an opening or a stop reason of their own.
 //
 //	{"id":"a","choices":[{"delta":{"role":"assistant"}}]}
 //	{"id":"b","choices":[{"delta":{"role":"assistant"}}]}
 //	{"id":"a",…}  {"id":"b",…}
-func (a *Assembler) NeedsRoutingByID() bool {
-	return slices.ContainsFunc(a.router.responses, (*response).holdsSeveral)
-}
-
 func (r *response) holdsSeveral() bool {
 	opened, stopped := 0, 0
 	for _, id := range r.ids {

@@ -39,7 +39,7 @@ func (c *Capture) SummaryParts() (title, sentence string) {
 	if f.Severity == check.Note {
 		return title, "no call is damaged, but " + f.Clause
 	}
-	sentence = strings.TrimSpace(f.Clause + " " + f.Sequel)
+	sentence = strings.TrimSpace(f.Clause + " " + cmp.Or(f.Sequel, c.edgeBeside(f)))
 	if i := slices.IndexFunc(c.Findings, func(later *check.Finding) bool { return later.Because == f }); i >= 0 {
 		sentence = strings.TrimSpace(sentence + " " + c.Findings[i].Sequel)
 	}
@@ -52,14 +52,36 @@ func (c *Capture) lead() *check.Finding {
 	if i < 0 {
 		return nil
 	}
-	return cmp.Or(c.Findings[i].Because, c.Findings[i])
+	worst := c.Findings[i]
+	if worst.IsAtEdge() {
+		return check.AsTold(c.Messages[*worst.Message].Findings)[0]
+	}
+	return cmp.Or(worst.Because, worst)
+}
+
+// edgeBeside says why the verdict is worse than a warning that leads it.
+func (c *Capture) edgeBeside(lead *check.Finding) string {
+	if lead.Severity != check.Warning || lead.IsAtEdge() || lead.Message == nil {
+		return ""
+	}
+	told := check.AsTold(c.Messages[*lead.Message].Findings)
+	if i := slices.IndexFunc(told, (*check.Finding).IsAtEdge); i >= 0 {
+		return "Also, " + told[i].Clause
+	}
+	return ""
 }
 
 // IsCleared reports streams in which not even a note could be the fault, and with no request after them.
 func (c *Capture) IsCleared() bool {
 	hasFollowUp := slices.ContainsFunc(c.Requests, func(r Request) bool { return r.FirstMessage > 0 })
-	isStream := func(m Message) bool { return m.IsStreamed() }
-	return c.lead() == nil && !hasFollowUp && slices.ContainsFunc(c.Messages, isStream)
+	isPartial := func(m Message) bool { // a framework's stream is not the provider's, and needs no end
+		return !m.IsStreamed() || m.InnerParts || !m.End.Came() && !m.StopReason.Came()
+	}
+	isRefusedBySDK := func(f *check.Finding) bool {
+		return f.Code == check.RoleMissing.Code || f.Code == check.EventNameMissing.Code
+	}
+	return c.lead() == nil && !hasFollowUp && len(c.Messages) > 0 && !slices.ContainsFunc(c.Messages, isPartial) &&
+		!slices.ContainsFunc(c.Findings, isRefusedBySDK)
 }
 
 func (c *Capture) whatIsSound() string {
@@ -103,8 +125,11 @@ func (c *Capture) soundHistory() string {
 		}
 	}
 	if calls > answered {
-		return fmt.Sprintf("the history shows no fault in its %s, though the results of %d are not in it",
+		return fmt.Sprintf("the history shows no fault in its %s, with %d still to be answered",
 			phrase.Count(calls, "call"), calls-answered)
+	}
+	if calls == 0 {
+		return "the history shows no fault, but holds only results, whose calls came before it"
 	}
 	return fmt.Sprintf("the history shows no fault in its %s", phrase.Count(calls, "call"))
 }

@@ -63,11 +63,13 @@ type Group struct {
 // Groups lists every check. Among findings of one severity, an earlier check
 // leads the verdict, so causes stand before what they cause.
 var Groups = []Group{
-	{"Interruptions", []*Check{StreamsMixed, StreamError, Restart, Cancelled, Elided, FrameUnreadable, SequenceGap}},
+	{"Interruptions", []*Check{
+		StreamsMixed, StreamError, Restart, Cancelled, Elided, CopyUnreadable, FrameUnreadable, SequenceGap,
+	}},
 	{"Input", []*Check{
 		Truncated, CallScattered, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated,
 		InputDoubleEncoded,
-		InputMismatch,
+		InputMismatch, InputMarkup,
 		InputCutOff, InputUnfinished, InputNotObject, InputHeadLost, InputSyntax, InputAsObject, InputOnlyInFinal,
 		InputEmpty, InputInStart,
 		DuplicateKey, ReplacementCharacter, LoneSurrogate, NumberUnsafe,
@@ -76,7 +78,8 @@ var Groups = []Group{
 	{"Life cycle", []*Check{
 		CallInText, DeltaTypeMismatch, OrphanDelta, DeltaAfterStop, DuplicateStart, CallsMissing, CallWithdrawn,
 		StartMissing, BlockStopMissing,
-		StopReasonMissing, EndMissing, OutputLimit, StopReasonEarly, StopReasonMismatch, EventAfterEnd, OrphanStop,
+		StopReasonMissing, EndMissing, StopUnexplained, OutputLimit, StopReasonEarly, StopReasonMismatch, EventAfterEnd,
+		OrphanStop,
 		Stall,
 	}},
 	{"Identity", []*Check{

@@ -49,6 +49,9 @@ func (p *pass) reportTruncated(call *failedCall) {
 	f.Event, f.Line = call.Settled, p.Line(call.Settled)
 	f.Cause, f.Fix = p.cutAdvice()
 	f.Fix += " Never run a repaired prefix."
+	if p.isReplaced(call.Block) {
+		f.Severity = Warning
+	}
 }
 
 func (p *pass) cutter() string {
@@ -103,6 +106,9 @@ func (p *pass) reportUnfinished(call *failedCall, clause, detail string) *Findin
 
 // saysItEnded reports a stream that went on to its proper end, as far as this call is concerned.
 func (p *pass) saysItEnded(call *failedCall) bool {
+	if p.Stop.IsDoubtful() {
+		return false
+	}
 	return call.Final || p.StopReason.Came() || p.End.Came() && p.Rules.StopReason == ""
 }
 
@@ -118,9 +124,14 @@ var InputCutOff = &Check{
 		if !call.isUnfinished() || p.saysItEnded(call) || p.isExplained(call) {
 			return
 		}
-		clause := sprintf("the input of %s breaks off after %s, with no stop.", nameOf(call.Block),
-			characters(call.Block))
+		stop := "stop"
+		if p.Stop.IsDoubtful() {
+			stop = "normal stop"
+		}
+		clause := sprintf("the input of %s breaks off after %s, with no %s.", nameOf(call.Block),
+			characters(call.Block), stop)
 		f := p.reportUnfinished(call, clause, whereItStops(call))
+		p.lacksEnd(f, "")
 		if p.Rules.ArgumentsOnly {
 			f.Cause = "An output limit, a dropped connection or a lost fragment; the text alone cannot tell which."
 			f.Fix = "Capture the stream itself: its stop reason tells the causes apart."
@@ -152,6 +163,9 @@ var InputUnfinished = &Check{
 		}
 		although, detail := "the response says that it ended normally", whereItStops(call)
 		switch {
+		case call.Rejection != "" && p.Rules.RunsTools:
+			although = "the stream gives no reason"
+			detail += " Its step's own stop reason is not in this stream, so a limit may have cut it."
 		case p.StopReason.Came():
 			detail += sprintf(" The stop reason is %s.", quote(p.StopReason.Word))
 		case !p.End.Came():

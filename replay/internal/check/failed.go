@@ -71,7 +71,7 @@ func (p *pass) isExplained(c *failedCall) bool {
 	switch {
 	case !c.isUnfinished():
 		return false
-	case c.Final:
+	case c.Final && !p.Stop.IsDoubtful():
 		return p.Failure.Came() || len(c.Raw) == 0
 	}
 	return p.Interrupted()

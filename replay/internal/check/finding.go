@@ -35,6 +35,10 @@ type Finding struct {
 	Sequel   string   // what came of it, as a sentence for the verdict
 	Suspects []string // of a pasted error: the codes of the faults that cause it
 
+	AlsoCodes []string // of the findings that AsTold has folded into this one
+	isAtEdge  bool
+	lacks     string
+
 	check    *Check
 	intended []byte
 	alsoOn   []*assembly.Block // other calls for which it supersedes findings
@@ -89,6 +93,7 @@ func (f *Finding) absorb(other *Finding) { f.Count = max(f.Count, 1) + max(other
 // blameExcerpt makes a finding the capture's fault and not the stream's.
 func (f *Finding) blameExcerpt(fix string) {
 	f.Severity, f.Cause, f.Symptom, f.Fix = Gap, "An excerpt.", "", fix
+	f.markEdge(firstEvents)
 }
 
 // Sort puts the finding that matters most first.

@@ -5,6 +5,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -22,7 +23,7 @@ var FrameCut = &Check{
 			if frame := p.Store.Bytes(hole.Span); len(frame) > 0 {
 				detail = sprintf("Its last characters are %s.", phrase.Code(wtf8.Tail(frame, shownEnd)))
 			}
-			p.reportHole(hole, sprintf("the capture ends inside a frame%s.", onLine(hole.Line)), detail)
+			p.reportHole(hole, sprintf("the capture ends inside a frame%s.", onLine(hole.Line)), detail).markEdge("")
 		}
 	},
 }
@@ -36,6 +37,13 @@ var FrameSplit = &Check{
 	Fix:       "Make the relay buffer up to the blank line that ends a frame.",
 	departure: assembly.FrameSplit,
 	onDeparture: func(p *pass, d *assembly.Departure) {
+		if !p.Records[d.Event-1].Flags.Has(wire.SSE) {
+			f := p.departed(d, sprintf("event %d is wrapped over two lines in this copy.", d.Event),
+				"It was rejoined here, so blanks at the break may differ from what was sent.")
+			f.Cause, f.Symptom, f.Fix = "A terminal or an editor that wraps lines.", "", "Copy from the log file."
+			f.markEdge("")
+			return
+		}
 		p.departed(d, sprintf("event %d is broken over two frames.", d.Event),
 			"It was rejoined here; a client parses each half, and fails.")
 	},
@@ -63,6 +71,11 @@ var EventNameMismatch = &Check{
 	Fix:       "Derive the `event:` line from the payload's type.",
 	departure: assembly.EventNameMismatch,
 	onDeparture: func(p *pass, d *assembly.Departure) {
+		if d.Want == "" {
+			p.departed(d, sprintf("event %d is named %s, but its payload has no `type`.", d.Event, quote(d.Got)),
+				"Most clients go by the payload.")
+			return
+		}
 		p.departed(d, sprintf("event %d is named %s, but its payload is %s.", d.Event, quote(d.Got), quote(d.Want)),
 			"A client that goes by the name mishandles it.")
 	},
@@ -72,14 +85,20 @@ var EventNameMismatch = &Check{
 var EventNameMissing = &Check{
 	Code: "event-name-missing", Severity: Note,
 	When: "Claude frames have no `event:` line. That is usual in a paste; on the wire, " +
-		"the official SDK drops such frames.",
+		"as in a recording, it is a warning, since the official SDK drops such frames.",
 	Cause:     "The paste, or a hand-written relay.",
 	Symptom:   "request ended without sending any chunks",
 	Fix:       "If the lines are missing on the wire too, send `event: <type>` before each `data:` line.",
 	departure: assembly.EventNameMissing,
 	onDeparture: func(p *pass, d *assembly.Departure) {
-		p.departed(d, sprintf("event %d has no `event:` line.", d.Event),
-			"If it was sent that way, the official SDK drops it without a word.")
+		clause := sprintf("event %d has no `event:` line.", d.Event)
+		if p.isOnWire() {
+			f := p.departed(d, clause, "The official SDK drops such a frame without a word.")
+			f.Severity, f.Cause, f.Fix = Warning, "A hand-written relay.",
+				"Send `event: <type>` before each `data:` line."
+			return
+		}
+		p.departed(d, clause, "If it was sent that way, the official SDK drops it without a word.")
 	},
 }
 

@@ -148,14 +148,17 @@ var CallTypeInvalid = &Check{
 // RoleMissing is a Chat stream with no speaker.
 var RoleMissing = &Check{
 	Code: "role-missing", Severity: Note,
-	When:    "No Chat delta has a role.",
+	When:    "No Chat delta has a role. In a recording, which holds the wire's bytes, it is a warning.",
 	Cause:   "A gateway, or an excerpt.",
 	Symptom: "missing role for choice 0",
 	Fix:     "Put `\"role\": \"assistant\"` on the first delta.",
 	onMessage: func(p *pass) {
 		lacksRole := p.Rules.OpensWithRole && !p.Role.Came()
 		if lacksRole && len(p.Blocks) > 0 && !p.lostBefore(p.last()) {
-			p.report(1, "no delta has a role.", "The official SDK's stream helper throws at the end.")
+			f := p.report(1, "no delta has a role.", "The official SDK's stream helper throws at the end.")
+			if p.isOnWire() {
+				f.Severity, f.Cause = Warning, "A gateway or a compatible server."
+			}
 		}
 	},
 }

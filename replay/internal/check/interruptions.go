@@ -126,7 +126,7 @@ var Elided = &Check{
 
 // liesOutside reports a hole before the message's start or after its end, where it stands for other text.
 func (p *pass) liesOutside(hole assembly.Hole) bool {
-	hasStart := !p.StartMissing() && (p.Start.Came() || p.Role.Came())
+	hasStart := !p.StartMissing() && (p.Start.Came() && p.Rules.Start != "" || p.Role.Came() && p.Rules.OpensWithRole)
 	if hole.After == 0 && !hole.Within && hasStart {
 		return true
 	}

@@ -14,12 +14,24 @@ var StartMissing = &Check{
 	Symptom: "Unexpected event order",
 	Fix:     "Capture from the first byte.",
 	onMessage: func(p *pass) {
-		if p.MidCall {
-			p.report(1, "the capture starts in the middle of a call.", "Its first event has no role, id or name.")
-		} else if p.StartMissing() {
-			p.report(1, sprintf("the capture has no `%s`.", p.Rules.Start), "It begins after the message did.")
+		var clause, detail string
+		switch {
+		case p.MidCall:
+			clause, detail = "the capture starts in the middle of a call.", "Its first event has no id or name."
+		case p.isOnlyTheEnd():
+			clause, detail = "the capture holds only the end of a stream.", "No event has a role, text or a call."
+		case p.StartMissing():
+			clause, detail = sprintf("the capture has no `%s`.", p.Rules.Start), "It begins after the message did."
+		default:
+			return
 		}
+		p.report(1, clause, detail).markEdge(firstEvents)
 	},
+}
+
+func (p *pass) isOnlyTheEnd() bool {
+	hasNoContent := !p.Role.Came() && len(p.Blocks) == 0 && len(p.Holes) == 0
+	return p.Rules.OpensWithRole && hasNoContent && p.StopReason.Came() && !p.Interrupted()
 }
 
 // BlockStopMissing is a block left open.
@@ -41,7 +53,7 @@ var BlockStopMissing = &Check{
 				detail = "Its input parses, but nothing says that it is final."
 			}
 			clause := sprintf("%s is never stopped: there is no %s.", nameOf(b), p.blockStopWord(b))
-			p.reportOn(b, max(b.Opened, int(b.Last().Event)), clause, detail)
+			p.lacksEnd(p.reportOn(b, max(b.Opened, int(b.Last().Event)), clause, detail), p.blockStopWord(b))
 		}
 	},
 }
@@ -67,6 +79,7 @@ var StopReasonMissing = &Check{
 		f := p.report(p.last(), sprintf("the stream never says why it stopped: there is no closing `%s`.",
 			p.Rules.StopReason), "")
 		f.Symptom = p.Rules.WithoutStopReason
+		p.lacksEnd(f, "a closing `"+p.Rules.StopReason+"`")
 		p.adviseInnerParts(f)
 	},
 }
@@ -98,6 +111,9 @@ var EndMissing = &Check{
 		}
 		f := p.report(p.last(), sprintf("the capture ends without `%s`.", p.Rules.End), detail)
 		f.Symptom = cmp.Or(p.Rules.WithoutEnd, disconnected)
+		if detail == "" { // else the connection is known to have failed
+			f.markEdge("`" + p.Rules.End + "`")
+		}
 		p.adviseInnerParts(f)
 	},
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/markup"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
@@ -23,7 +24,7 @@ var CallInText = &Check{
 	onMessage: func(p *pass) {
 		for _, b := range p.Blocks {
 			at := p.callIn(b)
-			if at < 0 || p.arrivedAsCall(b.Raw[at:]) {
+			if at < 0 || p.arrivedAsCall(b.Raw[at:]) || p.isOnlyQuoted(b) {
 				continue
 			}
 			where := "text"
@@ -35,6 +36,17 @@ var CallInText = &Check{
 		}
 	},
 }
+
+// isOnlyQuoted reports reasoning after which the model went on to answer, or to call.
+func (p *pass) isOnlyQuoted(b *assembly.Block) bool {
+	hasContent := func(later *assembly.Block) bool {
+		return later.Kind.IsCall() || len(bytes.TrimSpace(later.Raw)) > 0 && later.Kind == event.TextBlock
+	}
+	return b.Kind == event.ThinkingBlock && slices.ContainsFunc(p.Blocks[b.Number+1:min(len(p.Blocks),
+		b.Number+nearBlocks)], hasContent)
+}
+
+const nearBlocks = 8
 
 // callIn returns the offset of a call in a block of text or thinking, or -1.
 func (p *pass) callIn(b *assembly.Block) int {
@@ -62,4 +74,28 @@ func (p *pass) arrivedAsCall(text []byte) bool {
 	return slices.ContainsFunc(p.Calls[:min(len(p.Calls), searchedCalls)], func(call *assembly.Block) bool {
 		return call.Name != "" && bytes.Contains(scan.Head(text, searchedBytes), []byte(call.Name))
 	})
+}
+
+// InputMarkup is a model's own tags inside an input.
+var InputMarkup = &Check{
+	Code: "input-markup", Severity: Warning,
+	When: "An input holds a closing tag of the model's tool-call markup, which it never opened. " +
+		"It is an error if the input does not parse.",
+	Cause: "A server's tool parser that misses the end of a parameter or of the call, or a model that mixes formats.",
+	Fix: "Do not run the call: a value has swallowed the tag, and often the parameters after it. " +
+		"Use the model's own tool parser, and upgrade the server.",
+	onMessage: func(p *pass) {
+		for _, call := range p.Calls {
+			at, _ := markup.LeakedInto(call.Raw)
+			isSyntaxError := call.Parse == jsonscan.Error && call.Scanner.Pos() == at // which names the markup
+			if at < 0 || isSyntaxError || call.Kind != event.ClientCall || call.Holed || p.startLost(call) {
+				continue
+			}
+			f := p.reportAt(call, at, sprintf("the model's own markup has leaked into the input of %s.", nameOf(call)),
+				sprintf("It goes on with %s.", quote(call.Raw[at:])))
+			if call.Parse == jsonscan.Error || call.Parse == jsonscan.Prefix && call.Final {
+				f.Severity = Error
+			}
+		}
+	},
 }

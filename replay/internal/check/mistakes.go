@@ -26,9 +26,10 @@ type mistake struct {
 
 // mistakes are tried in order, since a later one may fit the same text less well.
 var mistakes = []mistake{
-	{"an unescaped quote in a string", followsStrayQuote},            // "say "hi" now"
-	{"a Markdown code fence", restMatches("^```")},                   // ```json
-	{"model markup", restMatches(`^(</?[\pL_|｜]|\[/?[A-Z_]{4,}\])`)}, // </tool_call>
+	{"the start of a second input in a key, as when two calls are interleaved,", opensInKey}, // {"ci{"days"
+	{"an unescaped quote in a string", followsStrayQuote},                                    // "say "hi" now"
+	{"a Markdown code fence", restMatches("^```")},                                           // ```json
+	{"model markup", restMatches(`^(</?[\pL_|｜]|\[/?[A-Z_]{4,}\])`)},                         // </tool_call>
 	{"trailing text after its end", func(f failure) bool { return f.state == jsonscan.Done }},
 	{"single quotes", func(f failure) bool { return f.found == '\'' && (f.state.WantsValue() || f.state.WantsKey()) }},
 	{"a trailing comma", func(f failure) bool { return scan.IsOneOf(f.found, "}]") && f.follows(",") }},
@@ -87,6 +88,10 @@ func (f failure) foundLetter() bool {
 func restMatches(pattern string) func(failure) bool {
 	compiled := regexp.MustCompile(pattern)
 	return func(f failure) bool { return compiled.Match(f.rest) }
+}
+
+func opensInKey(f failure) bool {
+	return f.state == jsonscan.WantColon && f.follows(`{"`) && (f.foundLetter() || f.found == '"')
 }
 
 func followsStrayQuote(f failure) bool {

@@ -24,6 +24,9 @@ var NameMissing = &Check{
 			if p.startLost(call) || call.Holed || mayYetCome {
 				f.blameExcerpt(captureWholeCall)
 			}
+			if f.Severity == Gap && !p.startLost(call) {
+				f.markEdge("the name of " + nameOf(call))
+			}
 		}
 	},
 }

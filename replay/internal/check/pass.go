@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -101,6 +102,9 @@ func (p *pass) inEvent(call *failedCall, offset int) string {
 	}
 	return sprintf(" in event %d", call.EventOf(offset))
 }
+
+// isOnWire reports a stream that a recorder took as it was sent, so that nothing was lost in a paste.
+func (p *pass) isOnWire() bool { return p.Exchange != nil && p.Records[0].Flags.Has(wire.SSE) }
 
 func (p *pass) last() int { return len(p.Records) }
 

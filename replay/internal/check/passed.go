@@ -17,7 +17,7 @@ var assurances = []assurance{
 	{
 		text:    "Every frame is whole and readable",
 		applies: hasEvents,
-		unless:  []*Check{FrameUnreadable, FrameCut, FrameSplit, FramesGlued, Elided, SequenceGap},
+		unless:  []*Check{CopyUnreadable, FrameUnreadable, FrameCut, FrameSplit, FramesGlued, Elided, SequenceGap},
 	},
 	{
 		text:    "Every event and block type is known, and each delta fits its block",
@@ -51,7 +51,7 @@ var assurances = []assurance{
 		text:    "The stop reason comes after the last content, and fits it",
 		applies: func(m *assembly.Message) bool { return m.StopReason.Came() && !m.Interrupted() },
 		unless: []*Check{
-			StopReasonEarly, StopReasonMismatch, CallsMissing, Truncated, OutputLimit,
+			StopReasonEarly, StopUnexplained, StopReasonMismatch, CallsMissing, Truncated, OutputLimit,
 			EventAfterEnd, InputUnfinished, CallInText,
 		},
 	},

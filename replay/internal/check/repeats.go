@@ -43,6 +43,9 @@ var InputResent = &Check{
 	),
 	onFailure: func(p *pass, call *failedCall) {
 		again, found := call.resent()
+		if !found && p.startLost(call.Block) && p.saysItEnded(call) {
+			again, found = call.resentAfterTail()
+		}
 		if !found || call.SecondName != "" { // with a name of its own, it is another tool's input
 			return
 		}
@@ -53,6 +56,19 @@ var InputResent = &Check{
 		}
 		p.reportProved(call, again.start, again.text, clause, "")
 	},
+}
+
+// resentAfterTail finds it in an excerpt, which has only the last of the fragments:
+//
+//	slo" │ {"city": "Oslo"}
+func (c *failedCall) resentAfterTail() (again object, found bool) {
+	pieces := c.filled()
+	if len(pieces) < 2 {
+		return object{}, false
+	}
+	last := pieces[len(pieces)-1]
+	again = object{start: c.StartOf(last), text: c.Piece(last)}
+	return again, bytes.Contains(again.text, c.Raw[:again.start]) && isObject(again.text)
 }
 
 // resent finds the input sent again, after fragments that are whole or stop short:
@@ -144,7 +160,7 @@ var InputEmptyPrefix = &Check{
 // InputsMerged is two calls in one.
 var InputsMerged = &Check{
 	Code: "inputs-merged", Severity: Error,
-	When:  "Two different objects stand back to back in one call.",
+	When:  "Two different objects stand back to back in one call, or their fragments are interleaved in it.",
 	Cause: "A bridge that gives parallel calls one index and no ids of their own.",
 	Fix:   "Give each call its own index and id.",
 	supersedes: slices.Concat(
@@ -154,6 +170,7 @@ var InputsMerged = &Check{
 	onFailure: func(p *pass, call *failedCall) {
 		objects := call.objects()
 		if objects == nil {
+			p.reportInterleaved(call)
 			return
 		}
 		second := objects[1]

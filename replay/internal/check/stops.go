@@ -17,7 +17,7 @@ var CallsMissing = &Check{
 		if p.Stop != event.ToolUse || len(p.Calls) > 0 || p.lostBefore(p.last()) {
 			return
 		}
-		if isOnlyTheEnd := p.Rules.OpensWithRole && !p.Role.Came() && len(p.Blocks) == 0; isOnlyTheEnd {
+		if p.isOnlyTheEnd() {
 			return
 		}
 		clause := sprintf("the stop reason is %s, but the message holds no call.", quote(p.StopReason.Word))
@@ -36,7 +36,9 @@ var CallWithdrawn = &Check{
 			if call.Withdrawn && call.State == assembly.Unconfirmed {
 				clause := sprintf("%s is marked incomplete in event %d, although its input parses.", nameOf(call),
 					call.Closed)
-				p.reportOn(call, call.Closed, clause, "")
+				if f := p.reportOn(call, call.Closed, clause, ""); p.isReplaced(call) {
+					f.Severity = Warning
+				}
 			}
 		}
 	},
@@ -58,6 +60,32 @@ var OutputLimit = &Check{
 		f.Cause, f.Fix = p.cutAdvice()
 		f.Symptom = ""
 	},
+}
+
+// StopUnexplained is a stop reason that leaves open whether the output is whole.
+var StopUnexplained = &Check{
+	Code: "stop-reason-unexplained", Severity: Warning,
+	When: "The stop reason is no normal end, and does not say what happened, such as Gemini's `OTHER`. It is a gap " +
+		"where it says that the provider's stream broke off, as the AI SDK's `interrupted` does.",
+	Cause: "A provider that gave up, or a gateway that has no word for what it was told.",
+	Fix:   "Treat the response as cut: retry, and capture upstream to see the provider's own reason.",
+	onMessage: func(p *pass) {
+		word := quote(p.StopReason.Word)
+		switch p.Stop {
+		case event.Interrupted:
+			f := p.report(p.StopReason.Event, sprintf("the provider's stream broke off: the stop reason is %s.", word),
+				"")
+			f.Severity, f.Cause = Gap, "A dropped connection or a time-out between the SDK and the provider."
+		case event.Unexplained:
+			p.report(p.StopReason.Event, sprintf("the stop reason is %s, which is not known as a normal end.", word),
+				"")
+		}
+	},
+}
+
+// isReplaced reports a call that the provider took back, and then went on without.
+func (p *pass) isReplaced(call *assembly.Block) bool {
+	return call.Withdrawn && !p.Stop.Cuts() && p.Blocks[len(p.Blocks)-1].Opened > call.Closed
 }
 
 // StopReasonMismatch is calls under a plain stop.

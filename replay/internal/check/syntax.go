@@ -41,6 +41,9 @@ var InputSyntax = &Check{
 		if call.Parse != jsonscan.Error || p.isExplained(call) {
 			return
 		}
+		if isStrayFragment := call.Orphan && !call.StartsWithBrace(); isStrayFragment {
+			return
+		}
 		if startsAtInnerObject := p.startLost(call.Block) && isTail(call.Raw); startsAtInnerObject {
 			return
 		}

@@ -12,6 +12,7 @@ import (
 //	reasons  TOOL PLAIN LIMIT     its stop reasons, if it has any
 //	framing  FORM                 on the wire, if that is not sse
 //	envelope JSON                 goes around each event, which stands for PAYLOAD
+//	hides    CODE…                the faults that its events cannot show
 //
 //	PART  SSE-NAME  PAYLOAD       with - for no name
 //
@@ -31,6 +32,8 @@ type Dialect struct {
 	Name   string // of its writer
 	Report string // its name in the report
 	Whole  bool   // its calls come as values, in one event
+
+	Hides []string
 
 	source   string
 	reasons  []string
@@ -69,6 +72,8 @@ func readWriter(name string) Dialect {
 			d.reasons = strings.Fields(rest)
 		case "framing":
 			d.framing = rest
+		case "hides":
+			d.Hides = strings.Fields(rest)
 		case "envelope":
 			d.envelope = rest
 		default:

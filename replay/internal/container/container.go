@@ -1,5 +1,5 @@
 // Package container opens what a stream was saved in: archives, HAR files and
-// test cassettes. It knows nothing of providers.
+// the recordings of tests. It knows nothing of providers.
 package container
 
 import (
@@ -52,6 +52,7 @@ type entry struct {
 	body        store.Passage
 	contentType string
 	encoding    string
+	isEventList bool // the recorder kept the events, not the bytes
 }
 
 // container is one kind of file that holds exchanges.
@@ -63,7 +64,7 @@ type container struct {
 	open func(text []byte) (iter.Seq[entry], error)
 }
 
-var containers = []container{har, jsonCassette, yamlCassette}
+var containers = []container{har, jsonRecording, yamlRecording}
 
 // headSize is how far into the text a container must begin. Prose or a fence may come first.
 const headSize = 512
@@ -94,7 +95,7 @@ func (c container) recordings(entries iter.Seq[entry], notes *store.Notes) iter.
 				return
 			}
 			exchange := e.Exchange
-			recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType)}
+			recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType) || e.isEventList}
 			recording.Request, _ = Unpack(e.request, notes) // the response is worth reading without it
 			switch {
 			case err != nil:
@@ -106,7 +107,9 @@ func (c container) recordings(entries iter.Seq[entry], notes *store.Notes) iter.
 			default:
 				recording.Body = e.body
 				recording.Body.Text = body
-				recording.Body.Exact = e.body.Exact && len(body) == len(e.body.Text)
+				if len(body) != len(e.body.Text) { // it was unpacked
+					recording.Body.Exact, recording.Body.Marks = false, nil
+				}
 			}
 			if !yield(recording, nil) {
 				return
@@ -122,8 +125,8 @@ func isStream(contentType string) bool {
 	return strings.Contains(contentType, "stream") && !strings.Contains(contentType, "octet")
 }
 
-// splitURL drops the scheme, credentials, port, query and fragment.
-func splitURL(url []byte) (host, path string) {
+// SplitURL drops the scheme, credentials, port, query and fragment.
+func SplitURL(url []byte) (host, path string) {
 	if end := bytes.IndexAny(url, "?#"); end >= 0 {
 		url = url[:end]
 	}

@@ -65,7 +65,7 @@ func TestACutArchiveGivesItsStart(t *testing.T) {
 }
 
 func TestAPathHasNoCredentialsOrQuery(t *testing.T) {
-	if host, path := splitURL([]byte("https://me:secret@example.test:8443/v1/a?key=secret#b")); host != "example.test" || path != "/v1/a" {
+	if host, path := SplitURL([]byte("https://me:secret@example.test:8443/v1/a?key=secret#b")); host != "example.test" || path != "/v1/a" {
 		t.Error(host, path)
 	}
 }

@@ -1,7 +1,6 @@
 package container
 
 import (
-	"encoding/base64"
 	"fmt"
 	"iter"
 	"strings"
@@ -43,7 +42,7 @@ func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
 	request, response := item.Get("request"), item.Get("response")
 	e := entry{contentType: response.Get("content").Get("mimeType").Str()}
 	e.Method = request.Get("method").Str()
-	e.Host, e.Path = splitURL(request.Get("url").Bytes())
+	e.Host, e.Path = SplitURL(request.Get("url").Bytes())
 	e.Status, _ = response.Get("status").Int()
 	e.Failure = response.Get("_error").Str()
 	e.Line = lineOf(item, lines)
@@ -57,6 +56,9 @@ func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
 		}
 	}
 	e.body = harBody(response.Get("content"), item.Get("_eventSourceMessages"), lines)
+	if socket := (jsonNode{item.Get("_webSocketMessages"), lines}).items(); socket != nil {
+		e.body, e.isEventList = socketEntry(socket).body, true
+	}
 	return e
 }
 
@@ -66,12 +68,7 @@ func harBody(content, listed jsonscan.Value, lines *scan.LineCounter) store.Pass
 	if text.Empty() {
 		return bodyFromList(listed, lines)
 	}
-	body := store.Passage{Text: text.Bytes(), Line: lineOf(text, lines)}
-	if content.Get("encoding").Is("base64") {
-		if decoded, err := base64.StdEncoding.AppendDecode(nil, body.Text); err == nil {
-			body.Text = decoded
-		}
-	}
+	body := decoded(store.Passage{Text: text.Bytes(), Line: lineOf(text, lines)})
 	body.Marks = timesFromList(body, listed)
 	return body
 }

@@ -50,6 +50,23 @@ func (n jsonNode) get(key string) node {
 	return jsonNode{}
 }
 
+func (n jsonNode) values() (values []node) {
+	for _, member := range n.value.Members() {
+		values = append(values, jsonNode{member, n.lines})
+	}
+	return values
+}
+
+func (n jsonNode) isMapping() bool { return n.value.Kind() == jsonscan.Object }
+func (n jsonNode) isEmpty() bool   { return n.value.Empty() }
+
+func (n jsonNode) line() int {
+	if !n.value.Exists() {
+		return 0
+	}
+	return lineOf(n.value, n.lines)
+}
+
 func (n jsonNode) items() (items []node) {
 	for item := range n.value.Items() {
 		items = append(items, jsonNode{item, n.lines})

@@ -2,6 +2,8 @@ package container
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -23,18 +25,32 @@ func parseYAML(text []byte, start int) (node, error) {
 	if above := scan.CountBreaks(text[:start]); above > 0 { // keeps the library's line numbers true
 		document = append(bytes.Repeat([]byte("\n"), above), document...)
 	}
-	var root yaml.Node
-	if err := yaml.Unmarshal(document, &root); err != nil {
+	root, err := decodeDocuments(document)
+	if err != nil {
 		if strings.Contains(err.Error(), "exceeded max depth") { // the library's errors have no types
 			return nil, refusal.ErrTooDeep
 		}
 		return nil, refusal.New(refusal.Unreadable,
 			"this looks like a cassette, but it cannot be read (%s); open the whole file", wtf8.Visible(err.Error()))
 	}
-	if err := new(expansion).measure(&root, 0, false); err != nil {
+	if err := new(expansion).measure(root, 0, false); err != nil {
 		return nil, err
 	}
-	return yamlNode{root.Content[0]}, nil
+	return yamlNode{root}, nil
+}
+
+// decodeDocuments returns them as a list, since some recorders write one for each exchange.
+func decodeDocuments(text []byte) (*yaml.Node, error) {
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return list, nil
+		} else if err != nil {
+			return nil, err
+		}
+		list.Content = append(list.Content, document.Content...)
+	}
 }
 
 // expansion measures what following every alias would cost, before anything does.
@@ -80,6 +96,17 @@ func (n yamlNode) get(key string) node {
 	}
 	return noNode
 }
+
+func (n yamlNode) values() (values []node) {
+	for i := 1; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		values = append(values, follow(n.Content[i]))
+	}
+	return values
+}
+
+func (n yamlNode) isMapping() bool { return n.Kind == yaml.MappingNode }
+func (n yamlNode) isEmpty() bool   { return n.Tag == "!!null" || n.Value == "" && len(n.Content) == 0 }
+func (n yamlNode) line() int       { return n.Line }
 
 func (n yamlNode) items() (items []node) {
 	for i := 0; n.Kind == yaml.SequenceNode && i < len(n.Content); i++ {

@@ -177,7 +177,7 @@ func (p *pairing) takeResult(at history.Place, part *history.Part) {
 	switch {
 	case call != nil:
 		call.Answered, call.Failed = true, part.Failed
-		if !p.standsInPlace(call) {
+		if !p.standsInPlace(call, at) {
 			p.breach(ResultMisplaced, result).Other = call.Place
 		}
 		if part.ID == "" && p.At(call.Place).ID != "" {
@@ -211,11 +211,13 @@ func (p *pairing) nextLacksID() bool {
 	return len(p.inOrder.calls) > 0 && p.At(p.calls[p.inOrder.calls[0]].Place).ID == ""
 }
 
-func (p *pairing) standsInPlace(call *Call) bool {
+func (p *pairing) standsInPlace(call *Call, result history.Place) bool {
 	if p.Rules.Placement == history.Anywhere || p.Form == history.Session || call.step <= p.afterHole {
 		return true
 	}
-	return p.inPlace && call.step == p.step
+	asked, answered := p.Entries[call.Entry], p.Entries[result.Entry]
+	isOthersShape := asked.Rules.Result != answered.Rules.Result
+	return p.inPlace && call.step == p.step && answered.Speaker != history.Assistant && !isOthersShape
 }
 
 func (p *pairing) findUnanswered() {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 )
 
@@ -69,6 +71,8 @@ func (p *pairing) checkReasoning(echoes []*Echo) {
 		case isCurrent && isBare && p.provider != nil && p.provider.SignsCalls:
 			p.breach(ReasoningMissing, call)
 		case isCurrent && !first.Detached && p.checkSignatures(step, firstEcho[call.step]):
+		case isCurrent && isBare && p.lostThinking(firstEcho[call.step]):
+			p.breach(ReasoningMissing, call).Evidence = FromStream
 		case isBare, unsigned >= 0:
 			lastBare = &step[0]
 		}
@@ -76,6 +80,12 @@ func (p *pairing) checkReasoning(echoes []*Echo) {
 	if lastBare != nil {
 		p.breach(ReasoningMissing, *lastBare).Evidence = Possible
 	}
+}
+
+func (p *pairing) lostThinking(echo *Echo) bool {
+	isThinking := func(b *assembly.Block) bool { return b.Kind == event.ThinkingBlock }
+	wantsIt := p.provider != nil && p.provider.WantsThinking
+	return wantsIt && echo != nil && echo.isTied && slices.ContainsFunc(echo.Sent.Message.Blocks, isThinking)
 }
 
 // checkSignatures reports whether a step lacks a signature that its response had.

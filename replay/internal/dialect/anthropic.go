@@ -41,9 +41,9 @@ var Anthropic = &Dialect{
 
 var claudeFields = fieldRoles{
 	Structure: `content_block signature caller stop_details stop_sequence incomplete
-		aborted session_id parent_tool_use_id tool_use_id is_error`,
+		aborted result errors session_id parent_tool_use_id tool_use_id is_error`,
 	Data:  "snapshot",
-	Word:  "stop_reason",
+	Word:  "stop_reason subtype terminal_reason",
 	Count: "output_tokens",
 	Prose: "thinking partial_json",
 	Input: "input",

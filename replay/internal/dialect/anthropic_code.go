@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"cmp"
+
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
@@ -9,7 +11,10 @@ import (
 // ClaudeCode is Claude Code's stream-json: Claude's events in an envelope, and
 // each finished block once more.
 //
-//	{"type":"stream_event","event":{"type":"content_block_stop","index":0},"session_id":"s"}
+//	{"type":"stream_event result success error_during_execution error_max_turns api_error rate_limit
+//
+// overloaded","event":{"type":"content_block_stop","index":0},"session_id":"s"}
+//
 //	{"type":"assistant","message":{"id":"msg_1","content":[…]},"session_id":"s"}
 var ClaudeCode = &Dialect{
 	// These rules are for messages that come only as finished blocks.
@@ -18,10 +23,11 @@ var ClaudeCode = &Dialect{
 		NeedsID: true, ValueInput: true,
 	},
 	recognises: func(payload value, _ Context) bool {
-		return isStreamEvent(payload) && payload.Get("event").IsObject() || isFinishedBlocks(payload)
+		return isStreamEvent(payload) && payload.Get("event").IsObject() || isFinishedBlocks(payload) ||
+			isFailedResult(payload)
 	},
 	translate: translateClaudeCode,
-	words:     "stream_event",
+	words:     "stream_event result success error_during_execution error_max_turns api_error rate_limit overloaded",
 	fields:    claudeFields,
 	documents: documentFacts{
 		isAgentLine: func(v value) bool {
@@ -44,6 +50,11 @@ var ClaudeCode = &Dialect{
 
 func isStreamEvent(payload value) bool { return payload.Get("type").Is("stream_event") }
 
+// isFailedResult believes is_error, which can be true beside the subtype "success".
+func isFailedResult(payload value) bool {
+	return payload.Get("type").Is("result") && payload.Get("is_error").IsTrue() && payload.Has("subtype")
+}
+
 func isFinishedBlocks(payload value) bool {
 	return payload.Get("type").Is("assistant") && payload.Get("message").Has("content") &&
 		!claudeCodeSessions.isLine(payload)
@@ -54,12 +65,21 @@ func translateClaudeCode(payload value, b *event.Batch) {
 		b.Rules = &Anthropic.Rules
 		translateStreamEvent(payload.Get("event"), b)
 		b.Type = "" // it came in no SSE frame of its own
+	} else if isFailedResult(payload) {
+		b.Finished = true
+		failure := b.Add(event.Error)
+		failure.Word = payload.Either("terminal_reason", "subtype").Str()
+		failure.Detail = cmp.Or(payload.Get("result").Str(), payload.Get("errors").First().Str())
 	} else {
 		message := payload.Get("message")
 		b.Finished, b.Response, b.Model = true, message.Get("id").Str(), message.Get("model").Carry()
 		addClaudeBlocks(b, message, latest)
 		if payload.Get("aborted").IsTrue() {
 			b.Add(event.Cancel)
+		}
+		if cause := payload.Get("error"); cause.IsString() && !addStopIfCut(b, cause) {
+			failure := b.Add(event.Error)
+			failure.Word, failure.Detail = cause.Str(), message.Get("content").First().Get("text").Str()
 		}
 	}
 	b.Agent = payload.Get("session_id").Str() + payload.Get("parent_tool_use_id").Str()
@@ -74,4 +94,8 @@ func translateStreamEvent(inner value, b *event.Batch) {
 	default:
 		Anthropic.addUnknown(inner, b)
 	}
+}
+
+func addStopIfCut(b *event.Batch, reason value) bool {
+	return stopOf(reason.Str()).Cuts() && addStop(b, reason) != nil
 }

@@ -64,7 +64,10 @@ func isClaudeBlock(block value) bool {
 func readClaudeBlock(block value, t *turnWriter) {
 	switch kind := block.Get("type").Str(); {
 	case kind == "tool_use":
-		t.addCall(event.ClientCall, block.Get("id"), block.Get("name"), block.Get("input"))
+		call := t.addCall(event.ClientCall, block.Get("id"), block.Get("name"), block.Get("input"))
+		if call.Input == nil && !call.InputElided && !call.InputIsText && block.Has("input") {
+			call.Input = []byte("null") // elsewhere, that stands for no arguments
+		}
 	case strings.HasSuffix(kind, "tool_use"):
 		t.addCall(event.ServerCall, block.Get("id"), block.Get("name"), block.Get("input"))
 	case kind == "tool_result":

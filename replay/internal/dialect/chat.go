@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -29,15 +30,15 @@ var Chat = &Dialect{
 		event.Aborted:       "abort",
 		event.Failed:        "error network_error",
 	},
-	words: `chat.completion.chunk custom stop tool_call_chunk server_error rate_limit_exceeded insufficient_quota`,
+	words: `chat.completion.chunk custom stop server_error rate_limit_exceeded insufficient_quota`,
 	fields: fieldRoles{
 		Structure: `choices tool_calls toolCalls function function_call custom obfuscation logprobs system_fingerprint
-			reasoning_details signature tool_call_chunks response_metadata p tool_call_id toolCallId
+			reasoning_details signature p tool_call_id toolCallId
 			extra_content google thought_signature`,
 		Word:  "finish_reason finishReason native_finish_reason stop_reason",
 		Count: "completion_tokens",
 		Prose: "reasoning reasoning_content thinking refusal",
-		Input: "arguments input args",
+		Input: "arguments input",
 	},
 	failures:    failureFacts{likeness: func(value) certainty { return possible }}, // most servers speak Chat
 	documents:   chatDocuments,
@@ -59,7 +60,7 @@ func recogniseChat(payload value, c Context) bool {
 		return true
 	case !choices.Exists():
 		isInnerPart := !c.Nested && chatPartOf(payload, c.Continues) != noPart
-		return isInnerPart || isLangChain(payload) || c.Continues && isUsageChunk(payload)
+		return isInnerPart || c.Continues && isUsageChunk(payload)
 	case first.Has("message"), first.Has("text"), payload.Get("object").Is("chat.completion"):
 		return false // a whole response, or the Completions API
 	case choices.Elided(), first.Has("finish_reason"):
@@ -76,8 +77,6 @@ func isUsageChunk(payload value) bool {
 
 func translateChat(payload value, b *event.Batch) {
 	switch {
-	case isLangChain(payload):
-		addLangChain(b, payload)
 	case payload.Has("choices"), payload.Has("model"), payload.Has("object"):
 		addChunk(b, payload)
 	default:
@@ -88,13 +87,17 @@ func translateChat(payload value, b *event.Batch) {
 func addChunk(b *event.Batch, chunk value) {
 	b.Response, b.Model = chunk.Get("id").Str(), chunk.Get("model").Carry()
 	b.OutputTokens, _ = chunk.Optional("usage").Get("completion_tokens").Int()
+	b.ZeroValues = isBlank(chunk.Optional("system_fingerprint"))
 	for choice := range chunk.Get("choices").Items() {
+		b.ZeroValues = b.ZeroValues || isBlank(choice.Optional("finish_reason"))
 		addChoice(b, choice)
 	}
 	if failure := chunk.Get("error"); !failure.Empty() {
 		addFailure(b, failure)
 	}
 }
+
+func isBlank(v value) bool { return v.IsString() && v.Empty() }
 
 func addChoice(b *event.Batch, choice value) {
 	addChoiceWith(b, choice, choice.Get("delta"), addChatDelta)
@@ -121,7 +124,8 @@ func addChoiceWith(b *event.Batch, choice, content value, addContent func(*event
 //	"native_finish_reason": "max_tokens"
 func believeUpstream(stop *event.Event, reason string) {
 	upstream := stopOf(reason)
-	if !upstream.IsNormal() && (stop.Stop.IsNormal() || stop.Stop == event.Failed) {
+	if !upstream.IsNormal() && upstream != event.Unexplained &&
+		(stop.Stop.IsNormal() || stop.Stop.IsDoubtful() || stop.Stop == event.Failed) {
 		stop.Stop, stop.Detail = upstream, reason
 	}
 }
@@ -147,7 +151,7 @@ func addChatProse(b *event.Batch, delta value) {
 		thinking = delta.Optional("reasoning_details").First().Get("text")
 	}
 	addLooseText(b, event.ThinkingBlock, thinking)
-	content := delta.Either("content", "refusal")
+	content := cmp.Or(delta.Either("content", "refusal"), delta.Get("raw_content"))
 	addLooseText(b, event.TextBlock, content)
 	for part := range content.Items() { // as Mistral and Cohere send it
 		addLooseText(b, event.TextBlock, part.Get("text"))
@@ -158,7 +162,10 @@ func chatFunction(entry value) (kind event.BlockKind, name, input value) {
 	if custom := entry.Get("custom"); custom.IsObject() {
 		return event.FreeTextCall, custom.Get("name"), custom.Get("input")
 	}
-	function := entry.Get("function")
+	function := entry
+	if entry.Has("function") { // else a framework has flattened it
+		function = entry.Get("function")
+	}
 	return event.ClientCall, function.Get("name"), function.Get("arguments")
 }
 
@@ -167,7 +174,8 @@ func addChatEntry(b *event.Batch, entry value) {
 		return
 	}
 	kind, name, text := chatFunction(entry)
-	e := addCall(b, event.CallDelta, atIndex(entry.Get("index")), entry.Get("id"), name, text)
+	e := addCall(b, event.CallDelta, atIndex(entry.Optional("index")), entry.Get("id"), name, text)
+	e.IndexHidden = entry.Has("index") && !entry.Optional("index").Exists()
 	e.Block, e.Implicit, e.Type = kind, true, field(entry.Get("type"))
 	e.Signature = chatSignature(entry).Str()
 }
@@ -179,7 +187,7 @@ func chatSignature(entry value) value {
 
 func addLegacyCall(b *event.Batch, function value) {
 	name, text := function.Get("name"), function.Get("arguments")
-	if isBlank := name.Exists() && name.Empty() && text.Empty(); isBlank { // some servers put that in every delta
+	if name.Exists() && name.Empty() && text.Empty() { // some servers put that in every delta
 		return
 	}
 	e := addCall(b, event.CallDelta, event.Address{Key: legacyCall}, none, name, text)

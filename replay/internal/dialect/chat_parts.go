@@ -1,6 +1,11 @@
 package dialect
 
-import "github.com/toolreplay/toolreplay/replay/internal/event"
+import (
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+)
 
 // chatPart is an inner part of a chunk that someone logged on its own.
 type chatPart uint8
@@ -10,11 +15,11 @@ const (
 	choicePart            // {"index":0,"delta":{…},"finish_reason":null}
 	deltaPart             // {"content":null,"tool_calls":[…]}
 	entryPart             // {"index":0,"id":"call_1","function":{…}}
-	functionPart          // {"name":"get_tides","arguments":""}
+	functionPart          // {"name":"get_tides","arguments":""}, perhaps with its call's id and index
 )
 
 var (
-	chatFunctionFields = setOf("name arguments")
+	chatFunctionFields = setOf("name arguments id type index")
 	chatDeltaFields    = setOf(`role content tool_calls function_call refusal reasoning reasoning_content audio
 		provider_specific_fields thinking_blocks annotations images`)
 )
@@ -24,13 +29,15 @@ func chatPartOf(part value, continues bool) chatPart {
 	switch kind := part.Get("type"); {
 	case kind.Set() && !kind.Is("function"):
 		return noPart
+	case speakerOf(part) != history.Unknown && speakerOf(part) != history.Assistant:
+		return noPart
 	case isEntryPart(part):
 		return entryPart
 	case isChoicePart(part):
 		return choicePart
 	case holdsCalls(part):
 		return deltaPart
-	case isFunctionPart(part) && (continues || part.Has("name")):
+	case isFunctionPart(part) && (continues || part.Has("name") || part.Has("index")):
 		return functionPart
 	case !part.Empty() && chatDeltaFields.holdsAllKeys(part) && (continues || isOpeningDelta(part)):
 		return deltaPart
@@ -60,7 +67,8 @@ func isFunctionPart(part value) bool {
 
 // isOpeningDelta tells a first delta from a finished message with text.
 func isOpeningDelta(delta value) bool {
-	return delta.Get("role").Is("assistant") && (delta.Get("content").Empty() || delta.Has("tool_calls"))
+	return delta.Get("role").Is("assistant") &&
+		(strings.Contains(delta.Class(), "Delta") || delta.Get("content").Empty() || delta.Has("tool_calls"))
 }
 
 func addChatPart(b *event.Batch, part value) {
@@ -70,9 +78,7 @@ func addChatPart(b *event.Batch, part value) {
 		addChoice(b, part)
 	case deltaPart:
 		addChatDelta(b, part)
-	case entryPart:
-		addChatEntry(b, part)
 	default:
-		addCall(b, event.CallDelta, latest, none, part.Get("name"), part.Get("arguments")).Implicit = true
+		addChatEntry(b, part)
 	}
 }

@@ -14,7 +14,7 @@ var chatDocuments = documentFacts{
 		choice := v.Get("choices").First()
 		return choice.Has("message") && !choice.Has("delta") || isWholeChoice(v)
 	},
-	isPiece:   isWholeEntry,
+	isPiece:   func(v value) bool { return isWholeEntry(v) || v.Get("message_type").Is("assistant") }, // Spring AI's
 	translate: translateChatWhole,
 }
 
@@ -104,7 +104,9 @@ var chatRequests = &requestFacts{
 			Models: "mistral- ministral- codestral- devstral- magistral- pixtral- open-mistral- open-mixtral-",
 			IDs:    &history.IDRule{Min: 9, Max: 9, Words: "nine letters or digits"},
 		},
-		history.Provider{Name: "Gemini", Models: signingGeminis, SignsCalls: true},
+		history.Provider{Name: "Gemini", Models: signingGeminis + " google/" + signingGeminis, SignsCalls: true},
+		history.Provider{Name: "DeepSeek", Hosts: "deepseek.com moonshot.ai moonshot.cn", Models: "deepseek- kimi-",
+			WantsThinking: true},
 	),
 	list: "messages", endpoints: "/chat/completions",
 	marks: "max_completion_tokens stream_options", mark: `"stream_options":{}`,
@@ -119,7 +121,7 @@ func withProviders(rules history.Rules, providers ...history.Provider) history.R
 func isChatItem(item value) bool {
 	switch speakerOf(item) {
 	case history.Tool:
-		return item.Either("tool_call_id", "toolCallId").Exists() || item.Has("tool_call_id") ||
+		return item.Has("toolCallId") || item.Has("tool_call_id") ||
 			item.Get("content").IsString()
 	case history.Assistant:
 		return holdsCalls(item) || chatCalls(item).First().Has("function") || chatCalls(item).First().Has("custom")

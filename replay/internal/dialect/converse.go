@@ -59,6 +59,8 @@ func recogniseConverse(payload value, c Context) bool {
 		return c.Continues || body.Has("metrics")
 	case name == "messageStop" && c.Nested:
 		return payload.Has(name) || payload.Has(awsPadding)
+	case name == "" && c.Continues:
+		return isBareRole(payload)
 	default:
 		return name != ""
 	}
@@ -110,11 +112,18 @@ func bareConverseEvent(payload value) string {
 	return ""
 }
 
+// isBareRole reports a messageStart without its padding. Alone, it is likelier Chat's.
+func isBareRole(payload value) bool {
+	return payload.Has("role") && bareRoleFields.holdsAllKeys(payload)
+}
+
+var bareRoleFields = setOf("role")
+
 func translateConverse(payload value, b *event.Batch) {
 	name, body := converseEvent(payload)
 	at := atIndex(body.Get("contentBlockIndex"))
 	switch name {
-	case "messageStart":
+	case "messageStart", "":
 		b.Add(event.Start)
 	case "contentBlockStart":
 		addConverseBlock(b, at, body.Get("start").Get("toolUse"))

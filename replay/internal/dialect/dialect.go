@@ -20,8 +20,8 @@ import (
 
 // All lists the dialects. No payload has two takers.
 var All = []*Dialect{
-	Anthropic, Chat, Responses, Gemini, Interactions, Converse, Ollama, Cohere,
-	VercelUI, VercelData, AGUI, ClaudeCode,
+	Anthropic, Chat, Responses, Gemini, Interactions, Converse, Ollama, Cohere, Realtime, GeminiLive,
+	VercelUI, VercelData, AGUI, ClaudeCode, Codex, LangChain, LangGraph, PydanticAI, ADK,
 }
 
 // value is all that a dialect sees of a payload. Its answers may depend on
@@ -35,10 +35,13 @@ type Dialect struct {
 	recognises func(payload value, c Context) bool
 	translate  func(payload value, b *event.Batch)
 
-	typeField string         // names an event's type, if that is not "type"
-	remains   *regexp.Regexp // matches the start of an event that does not parse
-	stops     stopWords
-	failures  failureFacts
+	typeField    string                   // names an event's type, if that is not "type"
+	remains      *regexp.Regexp           // matches the start of an event that does not parse
+	isAside      func(payload value) bool // see IsAside
+	hasStrangers bool                     // values of other kinds stand among its events, and are no fault
+	classes      map[string][2]string     // for a printed class, the field and word that JSON has in its place
+	stops        stopWords
+	failures     failureFacts
 
 	// For what is not streamed.
 	documents       documentFacts

@@ -28,8 +28,9 @@ type documentFacts struct {
 	isResponse, isPiece, isAgentLine func(value) bool
 
 	// translate takes a response, a piece of one, or an assistant's item.
-	translate  func(value, *event.Batch)
-	valueInput bool // they give an input as a value, though the stream gives text
+	translate   func(value, *event.Batch)
+	valueOrText bool // they give it in either form
+	valueInput  bool // they give an input as a value, though the stream gives text
 
 	// restates returns the id of the response whose finished blocks a payload holds, if it does.
 	restates func(value) string
@@ -41,6 +42,7 @@ func init() {
 			Name: d.Name, Title: d.Title, LimitSetting: d.LimitSetting,
 			ToolStop: d.ToolStop, UpstreamStop: d.UpstreamStop, NeedsID: d.NeedsID,
 			ValueInput: d.ValueInput || d.documents.valueInput, Whole: true,
+			AnyInput: d.documents.valueOrText,
 		}
 		if d.wholeIsOneChunk {
 			d.AsWhole = &d.whole

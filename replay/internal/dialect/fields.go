@@ -40,7 +40,7 @@ var (
 		Prose:     "delta text content",
 		Dropped:   "tools",
 	}
-	commonWords = "ping error assistant model user tool message function null"
+	commonWords = "ping error system developer assistant model user tool message function null"
 )
 
 // vocabulary is every fixed word of the protocols.
@@ -95,4 +95,4 @@ func (d *Dialect) PublicPart(word string) string {
 	return ""
 }
 
-func isWord(word string) bool { return vocabulary[word] != "" || stopOf(word) != event.Plain }
+func isWord(word string) bool { return vocabulary[word] != "" || stopOf(word) != event.Unexplained }

@@ -52,6 +52,8 @@ func recogniseGemini(payload value, c Context) bool {
 	candidates := payload.Get("candidates")
 	first := candidates.First()
 	switch {
+	case isADK(payload), isLive(payload):
+		return false
 	case first.Get("content").IsObject(), first.Has("finishReason"), first.Has("finish_reason"), candidates.Elided():
 		return true
 	case payload.Get("usageMetadata").IsObject(), payload.Either("promptFeedback", "prompt_feedback").IsObject():
@@ -85,13 +87,20 @@ func translateGemini(payload value, b *event.Batch) {
 	}
 }
 
+// numberedReasons are for clients that ask for enums as numbers. From there on, the two APIs number them differently.
+var numberedReasons = [...]string{"STOP", "MAX_TOKENS", "SAFETY", "RECITATION", "OTHER"}
+
 func addCandidate(b *event.Batch, candidate value) {
 	first := len(b.Events)
 	b.Add(event.Role)
 	for part := range candidate.Get("content").Get("parts").Items() {
 		addGeminiPart(b, part)
 	}
-	stop := addStop(b, candidate.Either("finishReason", "finish_reason"))
+	reason := candidate.Either("finishReason", "finish_reason")
+	stop := addStop(b, reason)
+	if n, isNumber := reason.Int(); isNumber && n > 0 {
+		stop = addStopWord(b, numberedReasons[min(n, len(numberedReasons))-1])
+	}
 	if stop != nil && stop.Stop == event.Failed {
 		stop.Detail = candidate.Either("finishMessage", "finish_message").Str()
 	}

@@ -40,7 +40,8 @@ var geminiRequests = &requestFacts{
 	marks: "generationConfig generation_config systemInstruction", mark: `"generationConfig":{}`,
 	claims: func(item value) bool {
 		parts := item.Get("parts")
-		return parts.IsArray() && !parts.First().Has("type") // the AI SDK's messages have typed parts
+		// the AI SDK's messages have typed parts
+		return (parts.IsArray() || parts.Elided()) && !parts.First().Has("type")
 	},
 	read: readGeminiItem,
 	goesOnFrom: func(settings value) (string, bool) {

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
@@ -47,7 +48,8 @@ func translateInteractions(payload value, b *event.Batch) {
 		b.Response, b.Model = interaction.Get("id").Str(), interaction.Get("model").Carry()
 		b.Add(event.Start)
 	case "interaction.status_update":
-		if status := payload.Get("status"); stopOf(status.Str()) != event.Plain {
+		if status := payload.Get("status"); !slices.Contains([]event.Stop{event.Plain, event.Unexplained},
+			stopOf(status.Str())) {
 			addStop(b, status)
 		}
 	case "step.start":

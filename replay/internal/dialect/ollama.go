@@ -74,3 +74,6 @@ func isOllamaItem(item value) bool {
 	hasOwnCall := !call.Has("type") && call.Get("function").Get("arguments").IsObject()
 	return isChatItem(item) && (hasOwnCall || item.Get("tool_name").Set())
 }
+
+// ollamaEndpoint is many an application's too, so it does not show that a request goes to a model.
+const ollamaEndpoint = "/api/chat"

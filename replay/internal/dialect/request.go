@@ -48,7 +48,7 @@ func isRequest(v value) bool {
 				return isItem(item) || d.requests.hasMark(v)
 			}
 		}
-		return v.Has(d.requests.list) && v.Has("model")
+		return v.Has(d.requests.list) && (v.Has("model") || d.requests.hasMark(v))
 	}) != nil
 }
 
@@ -82,13 +82,9 @@ func IsOtherService(path string) bool {
 // goes by the endpoint, else by the items, else by the settings.
 func Describe(r *history.Request) {
 	settings := watched.Watch(r.Settings)
-	path := ""
-	if r.Exchange != nil {
-		path = r.Exchange.Path
-	}
-	d := cmp.Or(OfEndpoint(path), ofContents(r, settings))
+	d := cmp.Or(OfEndpoint(r.Path), ofContents(r, settings))
 	r.Rules = &d.requests.Rules
-	r.Model = strings.TrimPrefix(cmp.Or(settings.Either("model", "modelId").Str(), modelIn(path)), "models/")
+	r.Model = strings.TrimPrefix(cmp.Or(settings.Either("model", "modelId").Str(), modelIn(r.Path)), "models/")
 	if d.requests.goesOnFrom != nil {
 		r.Previous, r.Stored = d.requests.goesOnFrom(settings)
 	}
@@ -97,7 +93,7 @@ func Describe(r *history.Request) {
 // NamesModel reports settings that only a request to a model has.
 func NamesModel(json jsonscan.Value) bool {
 	settings := watched.Watch(json)
-	return settings.Has("model") || settings.Has("tools") || ofSettings(settings, "") != nil
+	return settings.Has("model") || settings.Has("tools") || settings.Has("system") || ofSettings(settings, "") != nil
 }
 
 // ofSettings takes the field that holds the history, if that is known.
@@ -109,6 +105,9 @@ func ofSettings(settings value, list string) *Dialect {
 
 func ofContents(r *history.Request, settings value) *Dialect {
 	marked := ofSettings(settings, r.List)
+	if strings.HasSuffix(r.Path, ollamaEndpoint) && settings.Has("model") {
+		marked = Ollama
+	}
 	for _, entry := range r.Entries {
 		shaped := OfHistory(entry.Rules)
 		if shaped == Chat && marked != nil && marked.likeChat {

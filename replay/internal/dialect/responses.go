@@ -17,7 +17,10 @@ var Responses = &Dialect{
 	},
 	recognises: func(payload value, c Context) bool {
 		kind := payload.Get("type")
-		return bytes.HasPrefix(kind.Bytes(), []byte(responsesPrefix)) || c.Continues && kind.Is("keepalive")
+		if bytes.HasPrefix(kind.Bytes(), []byte(responsesPrefix)) {
+			return !isRealtime(payload) && !isClientEvent(payload)
+		}
+		return c.Continues && kind.Is("keepalive")
 	},
 	translate: translateResponses,
 	remains:   remainsWith(sequenceField, `response\.`),
@@ -35,7 +38,7 @@ var Responses = &Dialect{
 		searching interpreting generating partial_image compacting accepted pending`,
 	isCompound: isResponsesType,
 	fields: fieldRoles{
-		Structure: `response response_id item item_id call_id caller output part incomplete_details
+		Structure: `response response_id item item_id stream_id call_id caller output part incomplete_details
 			summary obfuscation logprobs created_at`,
 		Data:  "snapshot",
 		Count: "output_index content_index summary_index sequence_number output_tokens",
@@ -107,6 +110,7 @@ func isResponsesType(word string) bool {
 
 func translateResponses(payload value, b *event.Batch) {
 	b.Type, b.Sequence = payload.Get("type").Str(), payload.Get(sequenceField).Carry()
+	b.Agent = payload.Get("stream_id").Str() // keeps apart the responses on one WebSocket
 	at := atIndex(payload.Get("output_index"))
 	at.Key = payload.Get("item_id").Str()
 	name := strings.TrimPrefix(b.Type, responsesPrefix)
@@ -165,13 +169,17 @@ func addItemDone(b *event.Batch, at event.Address, item value) {
 
 // addResponseEnd takes the closing event's own name for the status, should the response lack one.
 func addResponseEnd(b *event.Batch, response value, name string) {
+	addClosingCalls(b, response)
+	addResponseStatus(b, response, name)
+	b.Add(event.End)
+}
+
+func addClosingCalls(b *event.Batch, response value) {
 	for item := range response.Optional("output").Items() {
 		if responsesCalls[item.Get("type").Str()].IsCall() {
 			addItem(b, event.Snapshot, latest, item).InClosing = true
 		}
 	}
-	addResponseStatus(b, response, name)
-	b.Add(event.End)
 }
 
 func addResponseStatus(b *event.Batch, response value, name string) {
@@ -180,7 +188,7 @@ func addResponseStatus(b *event.Batch, response value, name string) {
 		addFailure(b, failure)
 	}
 	if cut := addStop(b, response.Get("incomplete_details").Get("reason")); cut != nil {
-		if cut.Stop == event.Plain { // a reason that we do not know still cut the output
+		if !cut.Stop.Cuts() { // a reason that we do not know still cut the output
 			cut.Stop = event.OutputLimit
 		}
 	} else if addStop(b, response.Get("status")) == nil && name != "" {

@@ -63,6 +63,8 @@ func isResponsesItem(item value) bool {
 		return item.Get("content").First().Get("type").Is("output_text")
 	case kind == "item_reference":
 		return true
+	case kind == "tool_call", kind == "invalid_tool_call", kind == "server_tool_call": // LangChain's
+		return false
 	case kind == "function_call" && !item.Has("call_id"): // Gemini's Interactions have those, with a value
 		return item.Get("arguments").IsString() && item.Has("name")
 	case strings.HasSuffix(kind, "_call"), strings.HasSuffix(kind, "_output"):

@@ -7,13 +7,20 @@ import (
 )
 
 // stopWords lists a dialect's stop reasons by meaning, in lower case with underscores.
-// Any other word is a plain stop.
+// Any other word is unexplained.
 type stopWords map[event.Stop]string
 
 // stops merges every dialect's words, since gateways pass one provider's through another's format.
 var stops = map[string]event.Stop{}
 
+// plainStops are the ways in which servers say that the model had finished.
+const plainStops = `stop end_turn stop_sequence complete completed eos eos_token end finish finished done normal
+	success load unload queued in_progress need_more_input`
+
 func init() {
+	for word := range strings.FieldsSeq(plainStops) {
+		stops[word] = event.Plain
+	}
 	for _, d := range All {
 		for meaning, words := range d.stops {
 			for word := range strings.FieldsSeq(words) {
@@ -24,13 +31,17 @@ func init() {
 }
 
 func stopOf(reason string) event.Stop {
-	return stops[strings.ReplaceAll(strings.ToLower(reason), "-", "_")]
+	if stop, isKnown := stops[strings.ReplaceAll(strings.ToLower(reason), "-", "_")]; isKnown || reason == "" {
+		return stop
+	}
+	return event.Unexplained
 }
 
 // addStop adds a stop reason, or returns nil if there is none. Some servers
 // write "no reason yet" as a word.
-func addStop(b *event.Batch, reason value) *event.Event {
-	word := reason.Str()
+func addStop(b *event.Batch, reason value) *event.Event { return addStopWord(b, reason.Str()) }
+
+func addStopWord(b *event.Batch, word string) *event.Event {
 	if word == "" || word == "null" || word == unspecifiedReason {
 		return nil
 	}

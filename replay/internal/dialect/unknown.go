@@ -24,7 +24,7 @@ func HasType(payload jsonscan.Value) bool { return payload.Get("type").Exists() 
 func TypeOf(payload jsonscan.Value) []byte { return payload.Get("type").Bytes() }
 
 // TakesUnknown reports whether a payload that no dialect defines can be an event of this stream.
-func (d *Dialect) TakesUnknown() bool { return d.envelope == nil } // else it lacks the envelope
+func (d *Dialect) TakesUnknown() bool { return d.envelope == nil && !d.hasStrangers }
 
 // TranslateUnknown fills b for a payload that no dialect defines, in a frame of this name.
 func (d *Dialect) TranslateUnknown(payload jsonscan.Value, name string, b *event.Batch) {

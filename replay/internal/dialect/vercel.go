@@ -13,7 +13,7 @@ var VercelUI = &Dialect{
 	Rules: event.Rules{
 		Name: "vercel-ui", Title: "AI SDK UI", LimitSetting: "maxOutputTokens",
 		Start: "start", BlockStop: "tool-input-available", TextStop: "…-end", End: "finish",
-		NeedsID: true, RunsTools: true, ParsedSnapshot: true,
+		NeedsID: true, RunsTools: true, ParsedSnapshot: true, RepeatsStop: true,
 	},
 	recognises: recogniseVercel,
 	translate:  translateVercel,
@@ -22,17 +22,18 @@ var VercelUI = &Dialect{
 		event.ToolUse:     "tool_calls",
 		event.OutputLimit: "length",
 		event.Filter:      "content_filter",
+		event.Interrupted: "interrupted",
 		event.Failed:      "error",
 	},
-	words:     vercelEventTypes + vercelPlainTypes + " stop other interrupted",
+	words:     vercelEventTypes + vercelPlainTypes + " stop other unknown",
 	ownPrefix: vercelDataPart,
 	fields: fieldRoles{
 		Structure: "toolCallId messageId errorText invalid providerExecuted output response",
-		Word:      "finishReason inputEncoding",
+		Word:      "finishReason unified inputEncoding",
 		Count:     "outputTokens",
 		ToolName:  "toolName",
-		Prose:     "inputTextDelta",
-		Input:     "input",
+		Prose:     "inputTextDelta argsTextDelta textDelta",
+		Input:     "input args",
 	},
 	failures: failureFacts{likeness: failsWith("errorText", certain), causeField: "errorText"},
 }
@@ -41,7 +42,8 @@ const (
 	vercelEventTypes = `start-step finish-step reset-step message-metadata source-url source-document
 		text-start text-delta text-end reasoning-start reasoning-delta reasoning-end
 		tool-input-start tool-input-delta tool-input-end tool-input-available tool-input-error
-		tool-approval-request tool-approval-response tool-output-available tool-output-error tool-output-denied `
+		tool-approval-request tool-approval-response tool-output-available tool-output-error tool-output-denied
+		stream-start response-metadata step-start step-finish tool-call-streaming-start `
 
 	// These could be anyone's, so they count only inside a stream.
 	vercelPlainTypes = `start finish abort file reasoning-file custom source raw ping steering-message
@@ -60,7 +62,9 @@ var (
 func recogniseVercel(payload value, c Context) bool {
 	kind := payload.Get("type")
 	switch {
-	case vercelEvents.has(kind):
+	case kind.Is("step-start"): // a stored message has a part of that type too
+		return c.Continues || payload.Has("messageId")
+	case vercelEvents.has(kind), kind.Is("tool-call-delta") && payload.Has("argsTextDelta"):
 		return true
 	case c.Continues:
 		return vercelPlainEvents.has(kind) || strings.HasPrefix(kind.Str(), vercelDataPart)
@@ -71,28 +75,44 @@ func recogniseVercel(payload value, c Context) bool {
 func translateVercel(payload value, b *event.Batch) {
 	at := event.Address{Key: payload.Either("toolCallId", "id").Str()}
 	switch kind := payload.Get("type").Str(); kind {
-	case "start":
+	case "start", "stream-start":
 		b.Response = payload.Get("messageId").Str()
 		b.Add(event.Start)
+	case "step-start": // version 4 has no other start
+		b.Add(event.Start).Repeats = true
+	case "finish-step", "step-finish": // the last finish has only the last step's reason
+		if reason := vercelReason(payload); !stopOf(reason.Str()).IsNormal() {
+			addStop(b, reason)
+		}
 	case "text-start", "text-delta", "text-end":
 		addVercelProse(b, event.TextBlock, kind, payload)
 	case "reasoning-start", "reasoning-delta", "reasoning-end":
 		addVercelProse(b, event.ThinkingBlock, kind, payload)
-	case "tool-input-start":
+	case "tool-input-start", "tool-call-streaming-start":
 		addVercelCall(b, event.BlockStart, at, payload, none)
 	case "tool-input-delta":
 		addFragment(b, at, payload.Either("inputTextDelta", "delta"))
+	case "tool-call-delta":
+		addAt(b, event.Fragment, at, event.ClientCall, payload.Get("argsTextDelta"))
 	case "tool-input-available", "tool-input-error", "tool-call":
-		addVercelCall(b, event.Snapshot, at, payload, payload.Get("input")).StartsItself = true
+		addVercelCall(b, event.Snapshot, at, payload, payload.Either("input", "args")).StartsItself = true
 		addCallStop(b, at).Detail = vercelRejection(payload)
 	case "reset-step":
 		b.Add(event.Cancel).OnlyBlocks = true
 	case "abort":
 		b.Add(event.Cancel).Detail = payload.Get("reason").Str()
 	case "finish":
-		addStop(b, payload.Get("finishReason"))
+		addStop(b, vercelReason(payload))
 		b.Add(event.End)
 	}
+}
+
+// vercelReason allows for a provider's own stream, which has {unified, raw}.
+func vercelReason(payload value) value {
+	if reason := payload.Get("finishReason"); !reason.IsObject() {
+		return reason
+	}
+	return payload.Get("finishReason").Get("unified")
 }
 
 func addVercelProse(b *event.Batch, block event.BlockKind, kind string, payload value) {
@@ -101,6 +121,10 @@ func addVercelProse(b *event.Batch, block event.BlockKind, kind string, payload 
 	case "start":
 		addAt(b, event.BlockStart, at, block, none)
 	case "delta":
+		if payload.Has("textDelta") { // version 4 has no text blocks
+			addLooseText(b, block, payload.Get("textDelta"))
+			return
+		}
 		addAt(b, event.Text, at, block, payload.Either("delta", "text"))
 	case "end":
 		addAt(b, event.BlockStop, at, block, none)

@@ -136,5 +136,8 @@ type Event struct {
 	StartsItself bool // the block needs no start, but does need a stop
 	Withdrawn    bool // BlockStop: the provider takes the block back as incomplete
 	OnlyBlocks   bool // Cancel: the open blocks are dropped, but the message goes on
+	Finishes     bool // Snapshot: found by id, and it stops the call if nothing has
+	IndexHidden  bool // CallDelta: a printer left the index out
+	Repeats      bool // Start: it comes again with each step of the same message
 	InClosing    bool // Snapshot: part of the closing event, so found by id and not by position
 }

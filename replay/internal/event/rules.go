@@ -28,6 +28,9 @@ type Rules struct {
 	OpensWithRole  bool // the first delta names a role
 	NamedFrames    bool // the SSE event name is the payload's type
 	NeedsNames     bool // and the official SDK drops frames without one
+	TurnsFollow    bool // content after an end is the next turn
+	RoutesByID     bool // responses may run side by side, and each frame names its own
+	AnyInput       bool // input comes as a value or as text
 	NeedsID        bool // every call has an id
 	NeedsType      bool // every call says what type it is
 	NeedsIndex     bool // every delta has an index

@@ -15,10 +15,15 @@ const (
 	ProviderLimit // the provider's time or capacity
 	Filter
 	Refusal
+	Interrupted // the provider's stream ended without a word
+	Unexplained // a word that does not say whether the output is whole
 )
 
 // IsNormal reports an end that the model chose.
 func (s Stop) IsNormal() bool { return s == Plain || s == ToolUse }
+
+// IsDoubtful reports an end that may have come anywhere.
+func (s Stop) IsDoubtful() bool { return s == Interrupted || s == Unexplained }
 
 // IsLimit reports a limit of any kind.
 func (s Stop) IsLimit() bool { return s == OutputLimit || s == ContextLimit || s == ProviderLimit }

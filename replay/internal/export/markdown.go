@@ -26,15 +26,15 @@ const (
 func Markdown(c *capture.Capture, view int, redacted bool) string {
 	m := c.ViewWithSequels(view)
 	var doc strings.Builder
-	fmt.Fprintf(&doc, "### Streamed tool call: %s\n\n%s\n\n", c.Verdict(), c.Summary())
+	fmt.Fprintf(&doc, "### Tool call: %s\n\n%s\n\n", c.Verdict(), c.Summary())
 	fmt.Fprintf(&doc, "%s: %s, %s.\n", c.Heading(view), m.Rules.Title, phrase.Count(len(m.Records), "event"))
-	writeFindings(&doc, m.Findings)
+	writeFindings(&doc, check.AsTold(m.Findings))
 	writeCalls(&doc, m.Calls)
 	writeEvents(&doc, m)
 	doc.WriteString("\nDiagnosed with toolreplay.")
 	if redacted {
 		doc.WriteString(" Strings, numbers, text and ids are replaced by masks; " +
-			"lengths and fragment boundaries are real.")
+			"lengths and any fragment boundaries are real.")
 	}
 	return doc.String() + "\n"
 }
@@ -44,7 +44,8 @@ func writeFindings(doc *strings.Builder, findings []*check.Finding) {
 		doc.WriteString("\n**Findings**\n\n")
 	}
 	for _, f := range findings[:min(len(findings), listedFindings)] {
-		fmt.Fprintf(doc, "- **%s** (%s, event %d): %s\n  Fix: %s\n", f.Code, f.Severity, max(1, f.Event), f.Text, f.Fix)
+		fmt.Fprintf(doc, "- **%s** (%s, event %d): %s\n  Fix: %s\n", f.Codes(), f.Severity, max(1, f.Event), f.Text,
+			f.Fix)
 	}
 }
 

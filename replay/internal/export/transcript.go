@@ -131,7 +131,7 @@ func (t *transcript) writeResponse(choices []*assembly.Message, isLast bool) {
 	t.dialect, t.epoch, t.now = dialect.Of(choices[0].Rules), 0, 0
 	unwritten := map[*assembly.Message][]assembly.Hole{}
 	for _, m := range choices {
-		if len(m.Holes) > 0 {
+		if len(m.Holes) > 0 && !m.Rules.Whole {
 			unwritten[m] = m.Holes
 		}
 	}
@@ -205,6 +205,8 @@ func (t *transcript) writeHole(hole assembly.Hole, atEnd bool) {
 		t.startLine("data: unreadable\n\n")
 	case hole.Kind == assembly.Unreadable:
 		t.startLine("data: {unreadable}\n\n")
+	case hole.Kind == assembly.Garbled && hole.After > 0:
+		t.startLine(`"unreadable"}` + "\n")
 	case hole.Kind == assembly.Cut && atEnd:
 		t.startLine(`data: {"cut`)
 	default:
@@ -232,6 +234,9 @@ func (t *transcript) writeFrame(events []Event) {
 		t.out = t.rewriter.Payload(t.out, t.dialect, payload, events)
 	} else {
 		t.out = append(t.out, wire.Done...)
+	}
+	if e.Rules.Whole && len(e.Holes) > 0 { // it is one event, so the hole must stand inside it
+		t.out = append(t.out[:len(t.out)-len("}")], ", ..."...)
 	}
 	if record.Flags.Has(wire.Tagged) {
 		t.out = wire.AppendTagged(t.out[:start], t.doc.Parse(bytes.Clone(t.out[start:])))

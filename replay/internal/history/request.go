@@ -24,10 +24,11 @@ type Request struct {
 	Line      int
 	Exchange  *container.Exchange // nil outside a recording
 
-	Model    string
-	Settings jsonscan.Value // the body without its history
-	Previous string         // the response that it goes on from, if it names one
-	Stored   bool           // the server holds the turns before its first
+	Host, Path string // of its URL, where that is known
+	Model      string
+	Settings   jsonscan.Value // the body without its history
+	Previous   string         // the response that it goes on from, if it names one
+	Stored     bool           // the server holds the turns before its first
 
 	// Messages are counted in the capture's order. Those from FirstMessage on came
 	// after the request, and the first Answers of them are its response.

@@ -43,6 +43,7 @@ type Provider struct {
 	Hosts, Models string // endings of host names, and beginnings of model names; with neither, it is every server
 	NotModels     string
 	IDs           *IDRule
+	WantsThinking bool // and any reasoning that its response had
 	SignsCalls    bool // each step since the last prompt must bring back a signature
 }
 
@@ -74,13 +75,16 @@ func (r *Request) Provider() *Provider {
 	return nil
 }
 
-func (p *Provider) gave(f *Failure) bool { return f.Wording != nil && f.Wording.From == p.Name }
+// gave is for id rules alone: an error does not say which of a provider's models it is.
+func (p *Provider) gave(f *Failure) bool {
+	return p.IDs != nil && f.Wording != nil && f.Wording.From == p.Name
+}
 
 func (p *Provider) serves(r *Request) bool {
 	if p.Hosts == "" && p.Models == "" {
 		return true
 	}
-	isHost := func(ending string) bool { return r.Exchange != nil && strings.HasSuffix(r.Exchange.Host, ending) }
+	isHost := func(ending string) bool { return strings.HasSuffix(r.Host, ending) }
 	isModel := func(beginning string) bool { return strings.HasPrefix(r.Model, beginning) }
 	if slices.ContainsFunc(strings.Fields(p.Hosts), isHost) {
 		return true

@@ -98,20 +98,3 @@ func (v Value) Compact(dst []byte) []byte {
 	between(end)
 	return dst
 }
-
-// SharedKeysAgree compares two values, apart from keys that only one of them has.
-func SharedKeysAgree(a, b Value) bool {
-	if a.Kind() != b.Kind() || !a.Kind().IsContainer() {
-		return SameValue(a.Raw(), b.Raw())
-	}
-	others := map[string]Value{}
-	for key, member := range b.Members() {
-		others[string(key.Text())] = member
-	}
-	for key, member := range a.Members() {
-		if other := others[string(key.Text())]; other.Exists() && !SharedKeysAgree(member, other) {
-			return false
-		}
-	}
-	return slices.EqualFunc(slices.Collect(a.Items()), slices.Collect(b.Items()), SharedKeysAgree)
-}

@@ -103,7 +103,8 @@ func (m *markdownCode) follow(run []byte) {
 func opensCall(prose []byte) bool {
 	for _, marker := range Markers {
 		if scan.At(prose, 1) == marker[1] && scan.Has(prose, 0, marker) {
-			isWholeTag := scan.IsOneOf(marker[len(marker)-1], ">]")
+			isSpecialToken := strings.HasPrefix(marker, "<|") // no sentence has one by chance
+			isWholeTag := scan.IsOneOf(marker[len(marker)-1], ">]") && !isSpecialToken
 			return !isWholeTag || startsCallBody(prose[jsonscan.SkipSpace(prose, len(marker)):])
 		}
 	}

@@ -43,7 +43,9 @@ func (p *parser) contents(kind brackets) bool {
 	if !ok {
 		return false
 	}
-	p.pos++
+	if !p.shortened {
+		p.pos++
+	}
 	p.depth--
 	switch {
 	case members > 0 && members == elided: // {...} says no more than ...
@@ -59,7 +61,7 @@ func (p *parser) contents(kind brackets) bool {
 
 // members counts what it has read, and how many of those were an ellipsis.
 func (p *parser) members(kind *brackets) (members, elided int, ok bool) {
-	for separated := true; p.peek() != kind.closer; members++ {
+	for separated := true; p.peek() != kind.closer && !p.shortened; members++ {
 		if members > 0 {
 			p.json = append(p.json, ',')
 		}
@@ -70,8 +72,12 @@ func (p *parser) members(kind *brackets) (members, elided int, ok bool) {
 		if isEllipsis {
 			elided++
 			p.writeElidedMember(kind)
+			p.shortened = p.endsHere()
 		} else if !separated || !p.member(kind) {
 			return 0, 0, false
+		}
+		if p.shortened {
+			continue
 		}
 		p.space()
 		hasComma := p.eat(",")
@@ -83,6 +89,12 @@ func (p *parser) members(kind *brackets) (members, elided int, ok bool) {
 		separated = hasComma || isEllipsis
 	}
 	return members, elided, true
+}
+
+// endsHere reports a value on one line that a person has cut short with an ellipsis.
+func (p *parser) endsHere() bool {
+	return scan.AtLineEnd(p.text, p.pos) && scan.LineEnd(p.text, p.start) == p.pos &&
+		p.start+len("{...") < p.pos-len("...")
 }
 
 func (p *parser) writeElidedMember(kind *brackets) {
@@ -107,6 +119,10 @@ func (p *parser) member(kind *brackets) bool {
 
 func (p *parser) key() bool {
 	quote := p.peek()
+	if p.eat("[") || p.eat("Symbol(") { // Node's [Symbol(name)], or Symbol(name)
+		p.writeString(p.take(func(c byte) bool { return c != ':' && !scan.IsBreak(c) }))
+		return !p.isJSON
+	}
 	if !isQuote(quote) {
 		p.eatAny(all.keyPrefixes)
 		key := p.take(func(c byte) bool { return scan.IsWord(c) || c == '$' })
@@ -117,7 +133,8 @@ func (p *parser) key() bool {
 	if !p.quoted() {
 		return false
 	}
-	if isFirstKey && quote == '"' && scan.At(p.text, scan.Blanks(p.text, p.pos)) == ':' {
+	if isFirstKey && quote == '"' && !scan.Has(p.text, p.start-len(serdeObject), serdeObject) &&
+		scan.At(p.text, scan.Blanks(p.text, p.pos)) == ':' {
 		p.isJSON = true
 	}
 	return true

@@ -1,6 +1,10 @@
 package notation
 
-import "github.com/toolreplay/toolreplay/replay/internal/scan"
+import (
+	"bytes"
+
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+)
 
 // node is what console.log prints:
 //
@@ -13,12 +17,15 @@ var node = notation{
 		{firstBytes: "[", scope: anywhere, read: readPlaceholder},
 		{firstBytes: "0123456789", read: readDate},
 	},
-	named: []func(*parser, []byte) outcome{readSizedCollection, readInstance},
+	named: []func(*parser, []byte) outcome{readSizedCollection, readError, readInstance},
 }
 
 var (
 	tooDeepToPrint = []string{"[Object]", "[Array]"}
-	noData         = []string{"[Function", "[AsyncFunction", "[Getter", "[Circular"}
+	noData         = []string{
+		"[Function:", "[Function]", "[Function (", "[AsyncFunction", "[Getter]", "[Getter/", "[Getter:", "[Circular",
+		"[class ",
+	}
 )
 
 func readPlaceholder(p *parser) outcome {
@@ -29,8 +36,15 @@ func readPlaceholder(p *parser) outcome {
 		p.shallow = true
 		return p.writeElision()
 	case p.eatAny(noData):
-		p.skipPast("]")
+		if p.text[p.pos-1] != ']' {
+			p.skipPast("]")
+		}
 		return p.write("null")
+	case isErrorName(p.text[p.pos+1 : scan.Word(p.text, p.pos+1)]): // one without a stack
+		p.pos++
+		start := p.pos
+		p.skipBalanced('[', ']')
+		return p.writeError(p.text[start:max(start, p.pos-1)])
 	}
 	return notThis
 }
@@ -54,6 +68,57 @@ func readSizedCollection(p *parser, name []byte) outcome {
 	p.pos = afterSize + len(")")
 	p.nameClass(name)
 	return takenIf(p.value())
+}
+
+func isErrorName(name []byte) bool {
+	return bytes.HasSuffix(name, []byte("Error")) || bytes.HasSuffix(name, []byte("Exception"))
+}
+
+// readError reads an error that stands inside an object, and keeps its message:
+//
+//	error: InvalidInputError [AI_InvalidInputError]: Invalid input
+//	    at parse (file:///app/index.mjs:42:11) {
+//	  toolName: 'write_file'
+//	},
+func readError(p *parser, name []byte) outcome {
+	const longestMessage = 200 // in lines
+	if !isErrorName(name) || p.peek() != ':' && !scan.Has(p.text, p.pos, " [") {
+		return notThis
+	}
+	start := p.pos - len(name)
+	for lines := 0; !p.nextLineIsStack(); lines++ {
+		if p.pos = scan.NextLine(p.text, p.pos); lines == longestMessage || p.pos == len(p.text) {
+			return failed
+		}
+	}
+	message := p.text[start:scan.LineEnd(p.text, p.pos)]
+	for p.nextLineIsStack() {
+		p.pos = scan.NextLine(p.text, p.pos)
+	}
+	p.pos = scan.LineEnd(p.text, p.pos)
+	if scan.IsOneOf(p.text[p.pos-1], "{,") {
+		p.pos--
+	}
+	return p.writeError(message)
+}
+
+func (p *parser) nextLineIsStack() bool {
+	next := scan.Blanks(p.text, p.setting.ResumeString(scan.NextLine(p.text, p.pos)))
+	return scan.Has(p.text, next, "at ") || scan.Has(p.text, next, "... ")
+}
+
+// writeError reads the error's own fields too, if it has any.
+func (p *parser) writeError(message []byte) outcome {
+	p.write(`{"message":`)
+	p.writeString(message)
+	if brace := scan.Blanks(p.text, p.pos); scan.At(p.text, brace) == '{' {
+		p.pos = brace
+		p.write(`,"fields":`)
+		if !p.container(braces) {
+			return failed
+		}
+	}
+	return p.write("}")
 }
 
 func readInstance(p *parser, name []byte) outcome {

@@ -9,7 +9,7 @@ package notation
 import "maps"
 
 // notations is every notation. Where two forms could take the same text, the first listed wins.
-var notations = []notation{node, python, ruby, annotated}
+var notations = []notation{node, rust, python, ruby, golang, java, annotated}
 
 // notation is what one printer writes that JSON does not have.
 type notation struct {
@@ -20,6 +20,9 @@ type notation struct {
 	keyPrefix  string                                 // may stand before a bare key
 	separators []string                               // between a key and its value, besides a colon
 	openers    []opener
+
+	// instead reads a whole value that the shared grammar could not, since its strings have no quotes.
+	instead []func(p *parser) bool
 }
 
 // form is one piece of syntax.
@@ -107,6 +110,7 @@ var all struct {
 	keyPrefixes     []string
 	separators      []string
 	openers         []opener
+	instead         []func(p *parser) bool
 }
 
 func init() {
@@ -124,6 +128,7 @@ func init() {
 		index(&all.spacing, n.spacing)
 		all.named = append(all.named, n.named...)
 		all.separators = append(all.separators, n.separators...)
+		all.instead = append(all.instead, n.instead...)
 		all.openers = append(all.openers, n.openers...)
 		if n.keyPrefix != "" {
 			all.keyPrefixes = append(all.keyPrefixes, n.keyPrefix)

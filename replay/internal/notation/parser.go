@@ -16,10 +16,12 @@ type parser struct {
 	onWire     bool
 	isJSON     bool // its first key is a JSON string
 
-	json     []byte
-	printing jsonscan.Printing
-	shallow  bool
-	wrapped  bool
+	json      []byte
+	printing  jsonscan.Printing
+	shallow   bool
+	shortened bool
+	start     int
+	closers   []closer // those that are open, where strings have no quotes
 
 	decoded []byte       // the string being read
 	doc     jsonscan.Doc // for tokens that are JSON already
@@ -30,7 +32,7 @@ func (p *parser) reset(text []byte, at int, setting Setting) {
 	p.setting, p.onWire, p.isJSON = setting, setting.OnWire(), false
 	p.json = p.json[:0]
 	p.printing = jsonscan.Printing{Elisions: p.printing.Elisions[:0], Classes: p.printing.Classes[:0]}
-	p.shallow, p.wrapped = false, false
+	p.shallow, p.shortened, p.start, p.closers = false, false, at, p.closers[:0]
 }
 
 func (p *parser) allows(where scope) bool {
@@ -63,6 +65,18 @@ func (p *parser) skipPast(closer string) (skipped []byte) {
 		p.pos++
 	}
 	return p.text[start:p.pos]
+}
+
+// skipBalanced moves behind the closer of a bracket that has been opened, or to the line's end.
+func (p *parser) skipBalanced(opener, closer byte) {
+	for open := 1; open > 0 && !scan.AtLineEnd(p.text, p.pos); p.pos++ {
+		switch p.peek() {
+		case opener:
+			open++
+		case closer:
+			open--
+		}
+	}
 }
 
 func (p *parser) write(json string) outcome {

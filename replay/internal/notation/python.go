@@ -58,6 +58,11 @@ func skipKeyword(p *parser) {
 }
 
 func readConstructor(p *parser, name []byte) outcome {
+	if afterName := p.pos; p.eat("[") { // a generic class: ParsedResponse[NoneType](…)
+		if p.skipBalanced('[', ']'); p.peek() != '(' {
+			p.pos = afterName
+		}
+	}
 	if p.peek() != '(' {
 		return notThis
 	}
@@ -77,7 +82,12 @@ func readEnumMember(p *parser, name []byte) outcome {
 
 // readAngled reads <Reason.STOP: 'STOP'> as its value, and any other object as null.
 func readAngled(p *parser) outcome {
-	inside := bytes.TrimSuffix(p.skipPast(">"), []byte(">"))
+	inside, isClosed := bytes.CutSuffix(p.skipPast(">"), []byte(">"))
+	if !isClosed && bytes.HasSuffix(bytes.TrimSpace(inside), []byte(":")) { // rich wraps a line there
+		p.space()
+		value := bytes.TrimSuffix(p.skipPast(">"), []byte(">"))
+		return p.writeString(bytes.Trim(value, "'"))
+	}
 	if _, value, isEnum := bytes.Cut(inside, []byte(": '")); isEnum {
 		return p.writeString(bytes.TrimSuffix(value, []byte("'")))
 	}
@@ -89,8 +99,14 @@ func readAngled(p *parser) outcome {
 
 // findConstructor finds "Name(field=".
 func findConstructor(text []byte, from, parenthesis int) (start int, found bool) {
-	start = scan.WordStart(text, from, parenthesis)
-	return start, start < parenthesis && atField(text, jsonscan.SkipSpace(text, parenthesis+1))
+	const longestParameters = 200
+	afterName := parenthesis
+	if scan.At(text, parenthesis-1) == ']' {
+		near := max(from, parenthesis-longestParameters)
+		afterName = near + max(0, bytes.LastIndexByte(text[near:parenthesis], '['))
+	}
+	start = scan.WordStart(text, from, afterName)
+	return start, start < afterName && atField(text, jsonscan.SkipSpace(text, parenthesis+1))
 }
 
 // findBareFields finds "name=" before what only Python would print there.

@@ -32,18 +32,18 @@ func (p *parser) quoted() bool {
 func (p *parser) stringPiece() (closed bool) {
 	const maxWrappedLines = 200
 	isBytes := p.eat("b")
-	quote := p.text[p.pos : p.pos+1]
+	quote := quoteAt(p.text, p.pos)
+	keepsBreaks := len(quote) > 1
 	p.decoded, p.pos, closed = ReadString(p.decoded, p.text, p.pos, isBytes)
-	for range maxWrappedLines {
-		if closed || !scan.IsBreak(p.peek()) {
-			break
-		}
+	for lines := 0; !closed && scan.IsBreak(p.peek()) && (keepsBreaks || lines < maxWrappedLines); lines++ {
 		nextLine := scan.AfterBreak(p.text, p.pos)
 		if nextLine == len(p.text) {
 			break
 		}
+		if keepsBreaks {
+			p.decoded = append(p.decoded, '\n')
+		}
 		p.decoded, p.pos, closed = readInside(p.decoded, p.text, p.setting.ResumeString(nextLine), quote, isBytes)
-		p.wrapped = true
 	}
 	return closed
 }
@@ -57,7 +57,7 @@ func (p *parser) stepToNextPiece() bool {
 	if p.eat("+") {
 		p.space()
 	}
-	if p.pos > end && isQuote(p.peek()) {
+	if p.pos > end && (isQuote(p.peek()) || p.peek() == 'b' && isQuote(scan.At(p.text, p.pos+1))) {
 		return true
 	}
 	p.pos = end

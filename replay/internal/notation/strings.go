@@ -12,11 +12,15 @@ import (
 // ReadString appends the text of a Python, JavaScript, Ruby or Go string
 // literal whose quote is at offset at. In a bytes literal, \x is one byte.
 func ReadString(dst, text []byte, at int, isBytes bool) (decoded []byte, end int, closed bool) {
-	quote := text[at : at+1]
-	if isTripled := scan.At(text, at+1) == quote[0] && scan.At(text, at+2) == quote[0]; isTripled {
-		quote = text[at : at+len(`"""`)]
-	}
+	quote := quoteAt(text, at)
 	return readInside(dst, text, at+len(quote), quote, isBytes)
+}
+
+func quoteAt(text []byte, at int) []byte {
+	if isTripled := scan.At(text, at+1) == text[at] && scan.At(text, at+2) == text[at]; isTripled {
+		return text[at : at+len(`"""`)]
+	}
+	return text[at : at+1]
 }
 
 func readInside(dst, text []byte, i int, quote []byte, isBytes bool) (decoded []byte, end int, closed bool) {
@@ -33,7 +37,7 @@ func readInside(dst, text []byte, i int, quote []byte, isBytes bool) (decoded []
 		switch c := text[i]; {
 		case c == quote[0] && (!isTripled || bytes.HasPrefix(text[i:], quote)):
 			return dst, i + len(quote), true
-		case c == scan.Escape, scan.IsBreak(c) && !isTripled:
+		case c == scan.Escape, scan.IsBreak(c):
 			return dst, i, false
 		case c == '\\' && isCutEscape(text[i:], quote[0]):
 			return dst, len(text), false
@@ -69,6 +73,13 @@ func appendEscape(dst, text []byte, at int, isBytes bool) (decoded []byte, end i
 	afterLetter := min(at+2, len(text))
 	if simple := simpleEscapes[letter]; simple != 0 {
 		return append(dst, simple), afterLetter
+	}
+	if letter == 'u' && scan.At(text, afterLetter) == '{' { // Rust and Ruby: \u{1f642}
+		end = scan.While(text, afterLetter+1, scan.IsHex)
+		if code, err := strconv.ParseUint(string(text[afterLetter+1:end]), 16, 21); err == nil &&
+			scan.At(text, end) == '}' {
+			return wtf8.AppendRune(dst, rune(code)), end + 1
+		}
 	}
 	end = min(afterLetter+hexDigitsAfter[letter], len(text))
 	code, err := strconv.ParseUint(string(text[afterLetter:end]), 16, 32)

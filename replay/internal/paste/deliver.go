@@ -7,8 +7,8 @@ import (
 )
 
 func (t *textReader) deliverPrinted(at int, printed notation.Result) bool {
-	if printed.Wrapped {
-		t.frame.Flags |= wire.Split
+	if printed.Shortened {
+		t.frame.Flags |= wire.Shortened
 	}
 	if printed.Shallow {
 		t.frame.Flags |= wire.Shallow
@@ -27,6 +27,7 @@ func (t *textReader) deliver(f found) bool {
 	id, documentsBefore := t.out.identify(), t.out.documents
 	switch {
 	case id.isEvent():
+		t.loseTailBefore(f.at)
 		t.out.take(id, t.base)
 		t.accept(f)
 		return true
@@ -39,19 +40,24 @@ func (t *textReader) deliver(f found) bool {
 		return true
 	}
 	if t.out.documents > documentsBefore {
+		t.loseTailBefore(f.at)
 		t.noteForm(f)
 		t.dropAnchor()
 		t.moveOver(f.end)
 		return true
 	}
 	switch {
-	case id.FitsStream && t.standsLikeEvent(f.at) && !t.lacksMarker(f.at) && !t.forms.seen.has(asLog):
+	case id.FitsStream && t.standsLikeEvent(f.at) && !t.lacksMarker(f.at) && !t.forms.seen.has(asLog),
+		id.FitsStream && t.followsErrorField(f.at):
 		t.offer(f)
 		t.out.takeUnknown(t.base)
 		t.accept(f)
 	case id.Kind != Commentary && t.isInMargin(f):
 		t.segment.resume = f.end
 		return false
+	case f.form == asPrinted && f.end == t.lineEnd(f.at) && t.hasLostItsHead(t.text[t.segment.from:f.end], f.end):
+		t.lose(wire.Tail, t.segment.from, f.end) // a string with no quotes has taken in the closing brackets
+		t.pos = f.end
 	default:
 		t.skipValue(f.end)
 	}
@@ -62,8 +68,10 @@ func (t *textReader) deliver(f found) bool {
 func (t *textReader) offer(f found) {
 	p := &t.out.payload
 	*p = Payload{Frame: t.frame, Value: f.value, InPlace: f.inPlace, Multiline: f.multiline}
+	p.InFrame, p.InDamage = t.frame.Flags.Has(wire.SSE), f.at < t.damagedUntil
+	p.OpensList = !p.InFrame && followsBracket(t.text, f.at)
 	p.ExactLines = f.inPlace && f.multiline && t.exact
-	if !t.habit.hasEvent() || t.habit.marked && t.isMarked(f.at) {
+	if !t.habit.hasEvent() || t.habit.marked && p.InFrame {
 		return
 	}
 	p.OtherMargin = !t.standsLikeEvent(f.at)
@@ -100,8 +108,9 @@ func (t *textReader) accept(f found) {
 	t.noteForm(f)
 	t.learnMargin()
 	t.habit.text, t.habit.form, t.habit.marked = t.text[f.at:f.end], f.form, t.frame.Flags.Has(wire.SSE)
+	t.habit.multiline = f.multiline && scan.LineEnd(t.text[:f.end], f.at) < f.end
 	if t.frame.Name != 0 {
-		t.names.pending.Set(t.frame.Request, 0)
+		t.names.use(t.frame.Labels)
 	}
 	before := t.anchor
 	separator := Separator{Start: before.pos, Length: f.at - before.pos, Lines: t.line - before.line}

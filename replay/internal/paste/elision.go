@@ -7,10 +7,17 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
 
+const someEvents = `\b(\d+|more|many|several|some|lots of|other|remaining) ([\w.-]+ ){0,3}` +
+	`(event|chunk|delta|fragment|line|frame)s\b`
+
 var (
 	// omissionWords say in an aside that events are left out.
 	omissionWords = regexp.MustCompile(
-		`(?i)\b(snip(ped)?|omitted|elided|truncated|more (\w+ )?(events|chunks|deltas|lines))\b|省略`)
+		`(?i)\b(snip(ped)?|omitted|elided|truncated|etc|and so on)\b|省略|` + someEvents)
+
+	// leftOutEvents need no brackets.
+	leftOutEvents = regexp.MustCompile(`(?i)^\W*(` + someEvents +
+		`).{0,20}\b(omitted|elided|snipped|removed|here|follow)\b`)
 
 	// trailsOff may stand before an ellipsis without brackets. "Waiting for more chunks" may not.
 	trailsOff = regexp.MustCompile(
@@ -46,7 +53,13 @@ func isElision(line []byte, besideEvent bool) bool {
 	if isAside(line) && (dotted || omissionWords.Match(words)) {
 		return true
 	}
-	return dotted && trailsOff.Match(words)
+	return dotted && trailsOff.Match(words) || mentionsOmission(words) && leftOutEvents.Match(words)
+}
+
+// mentionsOmission spares most log lines the regular expression.
+func mentionsOmission(words []byte) bool {
+	return bytes.HasSuffix(words, []byte("ed")) || bytes.HasSuffix(words, []byte("here")) ||
+		bytes.HasSuffix(words, []byte("follow"))
 }
 
 // isAside reports a comment, or a line that is all in one pair of brackets.

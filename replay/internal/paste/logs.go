@@ -91,15 +91,16 @@ func (l *logLine) searchObject(object jsonscan.Value, depth int) bool {
 	if depth > 0 {
 		l.out.payload = Payload{Frame: l.frame, Value: object, InPlace: l.inPlace, Nested: true,
 			ExactLines: l.lines != nil}
-		l.out.payload.Frame.Flags &= wire.Shallow // the others are about the line around it
+		l.out.payload.InFrame, l.out.payload.OpensList = l.frame.Flags.Has(wire.SSE), opensList(object)
+		l.out.payload.Frame.Flags &= wire.Shallow | wire.Shortened // the others are about the line around it
 		switch id := l.out.identify(); {
 		case id.isEvent():
 			l.out.take(id, l.base)
 			return true
 		case id.Kind == Document:
-			if !l.frame.Flags.Has(wire.SSE) { // else it is a part of some event
-				l.out.offerDocument()
-			}
+			l.out.offerDocument()
+			return false
+		case id.Kind == Commentary:
 			return false
 		}
 	}
@@ -110,6 +111,11 @@ func (l *logLine) searchObject(object jsonscan.Value, depth int) bool {
 		}
 	}
 	return false
+}
+
+func opensList(value jsonscan.Value) bool {
+	start, _ := value.Span()
+	return followsBracket(value.Source(), start)
 }
 
 // readBytes reads the envelope of Bedrock's InvokeModel.

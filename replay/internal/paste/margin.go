@@ -16,7 +16,7 @@ const listPunctuation = "[, \t"
 func withoutListPunctuation(margin []byte) []byte { return bytes.TrimRight(margin, listPunctuation) }
 
 // skipMargin steps over as much of margin as the line at offset at repeats.
-// Words must match whole, but any number stands for any other:
+// Words must match whole, but any number or hexadecimal id stands for any other:
 //
 //	14:07:21 DEBUG  9: {
 //	14:07:22 DEBUG 10:   "index": 0
@@ -38,6 +38,8 @@ func skipMargin(text []byte, at int, margin []byte) (after int, whole bool) {
 func skipMarginWord(text []byte, at int, word []byte) (end int, repeated bool) {
 	for w := 0; w < len(word); {
 		switch {
+		case isHexID(word, w) && isHexID(text, at):
+			w, at = scan.While(word, w, scan.IsHex), scan.While(text, at, scan.IsHex)
 		case scan.IsDigit(word[w]) && scan.IsDigit(scan.At(text, at)):
 			w, at = scan.While(word, w, scan.IsDigit), scan.While(text, at, scan.IsDigit)
 		case at < len(text) && word[w] == text[at]:
@@ -48,6 +50,12 @@ func skipMarginWord(text []byte, at int, word []byte) (end int, repeated bool) {
 	}
 	goesOn := scan.IsWord(word[len(word)-1]) && scan.IsWord(scan.At(text, at))
 	return at, !goesOn
+}
+
+func isHexID(text []byte, at int) bool {
+	const shortest = 4
+	end := scan.While(text, at, scan.IsHex)
+	return end-at >= shortest && !scan.IsWord(scan.At(text, end))
 }
 
 // continuation returns where the content of a payload's further line starts,
@@ -77,6 +85,10 @@ func (s *surroundings) Resume(lineStart int) int {
 }
 
 func (s *surroundings) ResumeString(lineStart int) int {
+	if isIndent := scan.Blanks(s.margin, 0) == len(s.margin); isIndent &&
+		bytes.HasPrefix(s.text[lineStart:], s.margin) {
+		return lineStart + len(s.margin)
+	}
 	at, _ := skipMargin(s.text, lineStart, s.margin)
 	return at
 }

@@ -2,6 +2,7 @@ package paste
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
@@ -11,9 +12,23 @@ import (
 // eventNames follows the event: lines of SSE.
 type eventNames struct {
 	pending wire.PendingNames
+	prefix  string     // of the latest such line
 	latest  wire.Frame // the place of the latest such line
 	claimed int        // the offset of one that the frame before it has taken; 0 if none has
 }
+
+// A name waits under its line's request, or else its prefix, so that workers keep theirs apart.
+func keyOf(labels wire.Labels) string { return cmp.Or(labels.Request, labels.Prefix) }
+
+// keyFor falls back on the latest name's prefix, since a prefix may be a counter that never recurs.
+func (n *eventNames) keyFor(labels wire.Labels) string {
+	if key := keyOf(labels); labels.Request != "" || key == n.prefix || n.pending.Get(key) != 0 {
+		return key
+	}
+	return n.prefix
+}
+
+func (n *eventNames) use(labels wire.Labels) { n.pending.Set(n.keyFor(labels), 0) }
 
 // cutFrame reports a last name that was still waiting for its data when the text ended.
 func (n *eventNames) cutFrame(c *cursor, lastPayload store.Span) (line wire.Frame, cut bool) {
@@ -45,7 +60,10 @@ func (t *textReader) readEventName(colon int) bool {
 		return false
 	}
 	request := t.labeller.labels.Request
-	t.names.pending.Set(request, t.out.store.NameID(t.text[start:end]))
+	if request == "" {
+		t.names.prefix = t.labeller.labels.Prefix
+	}
+	t.names.pending.Set(keyOf(t.labeller.labels), t.out.store.NameID(t.text[start:end]))
 	t.names.latest = wire.Frame{Span: t.span(field, end), Line: int32(t.line), Labels: wire.Labels{Request: request}}
 	t.pos = end
 	if endsLine {
@@ -78,7 +96,7 @@ func nameAfter(text []byte, colon int, startsSegment bool) (start, end int, isNa
 
 // nameOfFrame returns the name of the SSE frame whose payload starts at offset at.
 func (t *textReader) nameOfFrame(at int) store.NameID {
-	name := t.names.pending.Get(t.frame.Request)
+	name := t.names.pending.Get(t.names.keyFor(t.frame.Labels))
 	namesMayTrail := !t.habit.hasEvent() || t.names.claimed > 0
 	if name != 0 || !namesMayTrail || t.frame.Flags.Has(wire.Glued) {
 		return name

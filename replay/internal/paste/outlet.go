@@ -17,12 +17,31 @@ type outlet struct {
 // identify asks about the payload on offer.
 func (o *outlet) identify() Identity {
 	id := o.sink.Identify(&o.payload)
+	if id.Kind == Foreign && o.payload.Value.Exists() {
+		id = o.identifyCompleted(id)
+	}
 	if id.isEvent() && o.quoted.pending() {
 		o.flush()
 		o.payload.OtherMargin, o.payload.OtherFraming = false, false // the event before it is now a quoted one
 		id = o.sink.Identify(&o.payload)
 	}
 	return id
+}
+
+// identifyCompleted puts the completed payload on offer, if that is an event.
+func (o *outlet) identifyCompleted(asItIs Identity) Identity {
+	json, flags := o.sink.Complete(&o.payload)
+	if json == nil {
+		return asItIs
+	}
+	original := o.payload
+	o.payload.Value, o.payload.InPlace = o.decoded.Parse(json), false
+	o.payload.Frame.Flags |= flags
+	if id := o.sink.Identify(&o.payload); id.Kind == Event {
+		return id
+	}
+	o.payload = original
+	return asItIs
 }
 
 // take hands over the payload on offer as an event. Base is the address of the text being read.

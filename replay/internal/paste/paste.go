@@ -19,6 +19,8 @@ import (
 type Sink interface {
 	// Identify says what a payload is, and changes nothing.
 	Identify(*Payload) Identity
+	// Complete returns a payload with the type that only its class or its frame's name gave, or nil.
+	Complete(*Payload) ([]byte, wire.Flags)
 	// Take receives an event, with the identity that Identify gave it.
 	Take(*Payload, Identity)
 	// TakeDocument receives a Document, and reports whether it is of any use.
@@ -40,6 +42,9 @@ type Payload struct {
 	Multiline  bool // it has line breaks between its tokens
 	ExactLines bool // and those are the user's
 	Nested     bool // it was found inside another value, where look-alikes abound
+	InFrame    bool // it, or the value around it, follows data:
+	InDamage   bool // it stands inside a value that could not be read
+	OpensList  bool // it is the first item of a list
 	Decoded    bool // it was a whole frame of a binary framing
 	Prose      bool // the frame's data was no JSON, and Value is {"message": that text}
 

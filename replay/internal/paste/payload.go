@@ -53,6 +53,9 @@ func (t *textReader) readObject(at int) bool {
 	if printed.Value.Exists() {
 		return t.deliverPrinted(at, printed)
 	}
+	if ranOutOfLine && scanner.Pos() > at+len(`{"a"`) {
+		t.damagedUntil = max(t.damagedUntil, stop, printed.End)
+	}
 	return t.giveUp(at, printed.End) || t.readRemains(at, attempt{ranOutOfLine: ranOutOfLine, reached: printed.End})
 }
 
@@ -88,6 +91,9 @@ func (t *textReader) readUnbraced(opening notation.Opening) bool {
 	if printed.Value.Exists() {
 		return t.deliverPrinted(at, printed)
 	}
+	if ranOutOfLine := printed.End >= t.lineEnd(at); ranOutOfLine {
+		t.damagedUntil = max(t.damagedUntil, printed.End)
+	}
 	return t.giveUp(at, printed.End) || t.readRemains(at, attempt{reached: printed.End})
 }
 
@@ -108,8 +114,7 @@ func (t *textReader) giveUp(at, reached int) (startedOver bool) {
 
 func (t *textReader) isKnown(value jsonscan.Value) bool {
 	t.out.payload = Payload{Value: value}
-	id := t.out.sink.Identify(&t.out.payload)
-	return id.isEvent() || id.Kind == Document
+	return value.Exists() && t.out.identify().Kind != Foreign
 }
 
 func (t *textReader) isEvent(p Payload) bool {
@@ -133,7 +138,7 @@ func (t *textReader) readDone(at int) bool {
 		return false
 	}
 	t.out.take(id, t.base)
-	t.names.pending.Set(t.frame.Request, 0)
+	t.names.use(t.frame.Labels)
 	t.pos, t.lineHasEvent = end, true
 	t.dropAnchor()
 	return true

@@ -19,9 +19,10 @@ type textReader struct {
 	forms    formNotes
 	parsers  parsers
 
-	segment segment
-	frame   wire.Frame // of the payload being tried
-	stretch Stretch    // a field, so that it is not allocated each time
+	damagedUntil int // the end of the latest value that could not be read
+	segment      segment
+	frame        wire.Frame // of the payload being tried
+	stretch      Stretch    // a field, so that it is not allocated each time
 }
 
 // parsers is the memory that reading a payload reuses.
@@ -65,7 +66,7 @@ func init() {
 func (t *textReader) readSegment() {
 	text, s := t.text, &t.segment
 	*s = segment{from: t.pos, opensLine: t.pos == t.lineStart, first: scan.Blanks(text, t.pos), marker: noMarker}
-	if s.opensLine && wire.CarriesNoData(text, s.first) {
+	if s.opensLine && wire.CarriesNoData(text, s.first) && !t.isTailAfterColon(s.first) {
 		t.nextLine(t.lineEnd(s.first))
 		return
 	}
@@ -96,7 +97,9 @@ func (t *textReader) readAt(i int) bool {
 	case '{':
 		return t.readObject(i)
 	case '[':
-		return scan.Has(t.text, i, wire.Done) && t.readDone(i)
+		if scan.Has(t.text, i, wire.Done) {
+			return t.readDone(i)
+		}
 	case '"', '\'':
 		return t.readQuoted(i)
 	}
@@ -118,7 +121,18 @@ func (t *textReader) begin(at int) {
 	t.frame = wire.Frame{Span: t.span(at, at), Line: int32(t.line), Flags: flags, Labels: t.labeller.labels}
 	if flags.Has(wire.SSE) {
 		t.frame.Name = t.nameOfFrame(at)
+	} else if t.habit.marked && t.followsErrorField(at) {
+		t.frame.Flags, t.frame.Name = wire.SSE, t.out.store.NameID([]byte("error"))
 	}
+}
+
+// followsErrorField reports the field that llama.cpp sends in place of data:
+//
+//	error: {"code":500,"message":"…"}
+func (t *textReader) followsErrorField(at int) bool {
+	field, _ := skipMargin(t.text, t.segment.from, t.habit.margin)
+	return t.segment.opensLine && scan.Has(t.text, field, wire.ErrorField) &&
+		scan.Blanks(t.text, field+len(wire.ErrorField)) == at
 }
 
 func (t *textReader) readLabels(marginEnd, payload int) {
@@ -153,10 +167,14 @@ func (t *textReader) skip(start, end int) {
 // lose reports text that should have been an event.
 func (t *textReader) lose(kind wire.DamageKind, start, end int) {
 	t.out.flush()
-	request := t.labeller.labels.Request
 	if kind != wire.Elided {
-		t.names.pending.Set(request, 0)
+		t.names.use(t.labeller.labels)
 	}
-	t.out.lose(wire.Frame{Span: t.span(start, end), Line: int32(t.line), Labels: wire.Labels{Request: request}}, kind)
+	frame := wire.Frame{Span: t.span(start, end), Line: int32(t.line)}
+	frame.Request = t.labeller.labels.Request
+	if t.segment.marker != noMarker {
+		frame.Flags = wire.SSE
+	}
+	t.out.lose(frame, kind)
 	t.dropAnchor()
 }

@@ -52,7 +52,7 @@ func (t *textReader) offerProse(at int, data []byte) bool {
 		return false
 	}
 	t.out.takeUnknown(t.base)
-	t.names.pending.Set(t.frame.Request, 0)
+	t.names.use(t.frame.Labels)
 	t.dropAnchor()
 	return true
 }
@@ -64,8 +64,10 @@ func (t *textReader) readLooseText(start, end int) {
 	case isPunctuation, t.lineHasEvent && timestamp.Is(text):
 	case isElision(text, t.lineHasEvent):
 		t.lose(wire.Elided, start, end)
-	case end == len(t.text) && t.frame.Flags.Has(wire.SSE) && wire.IsCutField(text):
+	case t.frame.Flags.Has(wire.SSE) && wire.IsCutField(text) && (end == len(t.text) || text[0] == 'd'):
 		t.lose(wire.Unfinished, start, end)
+	case t.isTailOfEvent(text), t.hasLostItsHead(text, end):
+		t.lose(wire.Tail, start, end)
 	default:
 		t.skip(t.segment.from, end)
 		if scan.Has(text, 0, "```") {

@@ -36,6 +36,9 @@ func (t *textReader) wasMeantAsEvent(at int) bool {
 	if !t.habit.hasEvent() {
 		return t.isEvent(Payload{Text: rest})
 	}
+	if t.isEvent(Payload{Text: rest}) {
+		return true
+	}
 	shared := min(len(rest), len(t.habit.text), len(`{"type"`))
 	return shared > 0 && bytes.Equal(rest[:shared], t.habit.text[:shared])
 }

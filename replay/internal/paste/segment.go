@@ -1,6 +1,8 @@
 package paste
 
 import (
+	"bytes"
+
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
@@ -36,6 +38,10 @@ func (s *segment) noteMarker(text []byte, colon int) {
 	if !endsField(text, colon, wire.DataField) {
 		return
 	}
+	// a URL
+	if scan.Has(text, colon, ":image/") || scan.Has(text, colon, ":application/") || scan.Has(text, colon, ":audio/") {
+		return
+	}
 	if s.marker == noMarker || scan.At(text, scan.Blanks(text, colon+1)) == '{' {
 		s.marker = colon + 1 - len(wire.DataField)
 	}
@@ -49,10 +55,11 @@ func endsField(text []byte, colon int, field string) bool {
 
 // habit is how the latest event was written. What is written otherwise is less likely to be one.
 type habit struct {
-	margin []byte // without list punctuation
-	text   []byte // nil before the first event
-	form   form
-	marked bool // it followed data:
+	margin    []byte // without list punctuation
+	text      []byte // nil before the first event
+	form      form
+	multiline bool
+	marked    bool // it followed data:
 }
 
 func (h *habit) hasEvent() bool { return h.text != nil }
@@ -82,4 +89,9 @@ type budget struct{ wasted int }
 func (b *budget) spentAt(at, size int) bool {
 	const perByteRead, perByte, allowance = 16, 4, 64 << 10
 	return b.wasted > perByteRead*at+perByte*size+allowance
+}
+
+func followsBracket(text []byte, at int) bool {
+	const mostSpace = 256
+	return bytes.HasSuffix(bytes.TrimRight(text[max(0, at-mostSpace):at], " \t\r\n"), []byte("["))
 }

@@ -22,6 +22,7 @@ type documents struct {
 	clues     clues
 	whole     event.Batch
 
+	host, path      string // of a curl command
 	requests        []*history.Request
 	eventsAtRequest int                // the count at the latest
 	errors          []*history.Failure // those that answer no request
@@ -32,14 +33,12 @@ type documents struct {
 
 // TakeDocument implements paste.Sink.
 func (s *sink) TakeDocument(p *paste.Payload) bool {
-	if p.Frame.Flags.Has(wire.SSE) || s.isFull() { // in a frame, it is an event of a protocol that we do not know
+	kind, d := dialect.DocumentOf(p.Value)
+	isOthersEvent := p.InFrame && kind != dialect.Request // a graph does stream its history
+	if isOthersEvent || s.isFull() || s.inRecording && kind != dialect.WholeResponse {
 		return false
 	}
 	s.fastPath.disturb()
-	kind, d := dialect.DocumentOf(p.Value)
-	if s.inRecording && kind != dialect.WholeResponse {
-		return false
-	}
 	return s.documents.take(p, kind, d)
 }
 
@@ -50,11 +49,18 @@ func (c *documents) take(p *paste.Payload, kind dialect.Document, d *dialect.Dia
 	case dialect.Piece:
 		return !p.Nested && !c.outlook.histories && c.takeResponse(p, d)
 	case dialect.Item:
-		return c.takeItem(p, cmp.Or(d, dialect.Chat))
+		return c.session == nil && c.takeItem(p, cmp.Or(d, dialect.Chat))
 	case dialect.Request:
 		c.endRun()
 		c.assembler.NoteRequest()
-		c.addRequest(c.reader.fromValue(p.Value, int(p.Frame.Line), p.ExactLines))
+		request := c.reader.fromValue(p.Value, int(p.Frame.Line), p.ExactLines)
+		if len(c.requests) == 0 {
+			request.Host, request.Path = c.host, c.path
+		}
+		if p.Frame.Flags.Has(wire.Shortened) {
+			request.Add(history.Entry{Turn: history.Hole, Line: p.Frame.Line})
+		}
+		c.addRequest(request)
 		c.store.Recognise("request")
 	case dialect.SessionLine:
 		c.takeSessionLine(p, d)
@@ -72,7 +78,11 @@ func (c *documents) takeResponse(p *paste.Payload, d *dialect.Dialect) bool {
 		return false
 	}
 	c.endRun()
-	frame := wire.Frame{Span: c.store.Keep(p.Value.Raw()), Line: p.Frame.Line, Flags: p.Frame.Flags & wire.Shallow}
+	frame := wire.Frame{Span: c.store.Keep(p.Value.Raw()), Line: p.Frame.Line,
+		Flags: p.Frame.Flags & (wire.Shallow | wire.Shortened)}
+	if p.InDamage {
+		frame.Flags |= wire.Shortened
+	}
 	frame.Request = p.Frame.Request
 	c.assembler.AddWhole(&frame, &c.whole, p.Value)
 	c.store.Recognise("whole response")
@@ -81,8 +91,8 @@ func (c *documents) takeResponse(p *paste.Payload, d *dialect.Dialect) bool {
 
 func (c *documents) addRequest(request *history.Request) {
 	request.FirstMessage = c.assembler.Messages()
-	if request.Form == history.Body && request.Exchange == nil && !dialect.NamesModel(request.Settings) {
-		request.Form = history.Items // as in {"messages": […]}
+	if request.Form == history.Body && request.Host+request.Path == "" && !dialect.NamesModel(request.Settings) {
+		request.Form, request.Selective = history.Items, request.FirstMessage > 0 // as in {"messages": […]}
 	}
 	c.eventsAtRequest = c.assembler.Events()
 	dialect.Describe(request)

@@ -23,7 +23,7 @@ func (r *reading) readRecording(recording container.Recording) {
 	if request == nil {
 		request = &history.Request{Line: recording.RequestLine}
 	}
-	request.Exchange = recording.Exchange
+	request.Exchange, request.Host, request.Path = recording.Exchange, recording.Host, recording.Path
 	r.sent[recording.Exchange] = request
 	isForModel := goesToModel(request)
 	if isForModel {

@@ -122,6 +122,11 @@ func (s *sink) TakeRepeats(stretch *paste.Stretch) {
 	if f.count == 0 || unsafe.SliceData(text) != f.text {
 		return
 	}
+	defer func() {
+		if stretch.Taken > 0 {
+			s.latestRequest = frame.Request
+		}
+	}()
 	var atSpot *shape // the labels are the same throughout a stretch, so they are compared once
 	for !stretch.Multiline && !s.isFull() {
 		start := stretch.Pos + between.Length

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
@@ -17,8 +18,9 @@ type identifier struct {
 	store *store.Store
 	body
 
-	allFinished  bool        // see outlook
-	awaitsAnswer func() bool // a request has come, and nothing since
+	first        *dialect.Dialect // see approach
+	allFinished  bool             // see outlook
+	awaitsAnswer func() bool      // a request has come, and nothing since
 
 	// The room in which a value is compared with the event before it.
 	doc                jsonscan.Doc
@@ -28,9 +30,12 @@ type identifier struct {
 // body is what the events of the current body have shown.
 type body struct {
 	context
-	phase    phase
-	latest   store.Span      // the payload of the latest event
-	streamed map[string]bool // the ids of the responses that have started
+	phase         phase
+	latestLine    int32
+	latestRequest string
+	hasFailed     bool
+	latest        store.Span      // the payload of the latest event
+	streamed      map[string]bool // the ids of the responses that have started
 }
 
 // context is what decides, beside a payload itself, whether it is an event.
@@ -56,6 +61,8 @@ func (i *identifier) follow(d *dialect.Dialect, b *event.Batch, isKnownType bool
 	}
 	for n := range b.Events {
 		switch kind := b.Events[n].Kind; {
+		case kind == event.Error:
+			i.hasFailed = true
 		case kind == event.End:
 			i.phase = ended
 		case kind == event.StopReason && i.phase == streaming:
@@ -88,7 +95,7 @@ func (i *identifier) Identify(p *paste.Payload) paste.Identity {
 		return paste.Identity{FitsStream: dialect.NameExplains(i.store.Name(p.Frame.Name)) && i.fitsStream(p)}
 	}
 	surroundings := dialect.Context{Nested: p.Nested, Tagged: p.Frame.Flags.Has(wire.Tagged)}
-	if d := dialect.Recognise(p.Value, i.current, surroundings); d != nil {
+	if d := dialect.Recognise(p.Value, cmp.Or(i.current, i.first), surroundings); d != nil {
 		switch {
 		case i.allFinished, i.streamed[d.Restates(p.Value)]:
 			return paste.Identity{Kind: paste.Document}
@@ -97,7 +104,7 @@ func (i *identifier) Identify(p *paste.Payload) paste.Identity {
 		}
 		return paste.Identity{Kind: paste.Event, Dialect: d}
 	}
-	if i.current == nil && dialect.UnreadProtocol(p.Value) != "" {
+	if dialect.IsAside(p.Value) || i.current == nil && dialect.UnreadProtocol(p.Value) != "" {
 		return paste.Identity{Kind: paste.Commentary}
 	}
 	if !p.Nested && dialect.IsFailure(p.Value) {
@@ -165,8 +172,11 @@ func (i *identifier) isCommentary(p *paste.Payload, d *dialect.Dialect) bool {
 		return false
 	}
 	d.Translate(p.Value, &i.candidate)
-	if i.isCommentaryPart(&i.candidate) {
+	if i.isCommentaryPart(&i.candidate) || i.candidate.InnerPart && p.OtherMargin && p.OtherFraming {
 		return true
+	}
+	if p.Frame.Request != i.latestRequest { // two requests may well say the same
+		return false
 	}
 	const maxShrinking = 16 // a long event must not be parsed again for each of many short lines
 	text := i.store.Bytes(i.latest)

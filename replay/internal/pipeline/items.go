@@ -31,8 +31,8 @@ type clues struct {
 	conversation bool // a result, or a prompt after an assistant's item
 }
 
-func (c *clues) noteEvent(p *paste.Payload) {
-	if c.chunk {
+func (c *clues) noteEvent(p *paste.Payload, isInnerPart bool) {
+	if c.chunk = c.chunk || !isInnerPart; c.chunk {
 		return
 	}
 	kind, _ := dialect.DocumentOf(p.Value)
@@ -55,17 +55,19 @@ func (c *clues) outlook(hasFragments bool) outlook {
 type itemRun struct {
 	request *history.Request
 	skipped int  // how many skipped lines there were at its last item
+	endsCut bool // its items are those of a body that breaks off
 	elided  bool // an ellipsis has come since
 }
 
 func (c *documents) takeItem(p *paste.Payload, d *dialect.Dialect) bool {
 	turn := c.reader.turnOf(p.Value, p.ExactLines).Turn
 	if c.outlook.histories {
-		c.extendRun(history.Entry{Turn: turn, Line: p.Frame.Line})
+		c.extendRun(history.Entry{Turn: turn, Line: p.Frame.Line}, p.OpensList)
+		c.run.endsCut = c.run.endsCut || p.InDamage
 		return true
 	}
 	if turn.Speaker != history.Assistant {
-		c.clues.conversation = c.clues.conversation || turn.Has(history.Result) || c.clues.assistant
+		c.clues.conversation = c.clues.conversation || turn.Has(history.Result) || turn.Elided || c.clues.assistant
 		return false
 	}
 	c.clues.assistant = true
@@ -74,9 +76,9 @@ func (c *documents) takeItem(p *paste.Payload, d *dialect.Dialect) bool {
 	return taken
 }
 
-func (c *documents) extendRun(entry history.Entry) {
+func (c *documents) extendRun(entry history.Entry, opensList bool) {
 	run := &c.run
-	if r := run.request; r != nil && (r.FirstMessage < c.assembler.Messages() || startsAgain(r, entry)) {
+	if r := run.request; r != nil && (r.FirstMessage < c.assembler.Messages() || startsAgain(r, entry, opensList)) {
 		c.endRun()
 	}
 	if run.request == nil {
@@ -91,8 +93,8 @@ func (c *documents) extendRun(entry history.Entry) {
 }
 
 // startsAgain is for a log that prints its history at every step.
-func startsAgain(r *history.Request, entry history.Entry) bool {
-	return entry.Turn == r.Entries[0].Turn && !entry.Has(history.Result)
+func startsAgain(r *history.Request, entry history.Entry, opensList bool) bool {
+	return entry.Turn == r.Entries[0].Turn && (opensList || entry.Speaker == history.System)
 }
 
 func (c *documents) mayBeItem(skip store.Skip) bool {
@@ -105,11 +107,11 @@ func (c *documents) endRun() {
 	if r == nil {
 		return
 	}
-	if c.run.elided {
+	if c.run.elided || c.run.endsCut {
 		r.Add(history.Entry{Turn: history.Hole, Line: r.Entries[len(r.Entries)-1].Line})
 	}
 	c.run = itemRun{}
-	if r.HasCallOrResult() {
+	if r.HasCallOrResult() || r.Elided && c.assembler.Messages() == 0 {
 		r.Selective = r.FirstMessage > 0
 		dialect.Describe(r)
 		c.requests = append(c.requests, r)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
@@ -54,14 +55,16 @@ func Run(data []byte, options Options) (*capture.Capture, error) {
 type approach struct {
 	routing assembly.Routing
 	outlook outlook
+	first   *dialect.Dialect // of the first event, where that alone does not show it
 }
 
 func (r *reading) betterApproach() (a approach) {
-	if r.sink.assembler.NeedsRoutingByID() {
-		a.routing = assembly.ByID
-	}
+	a.routing, a.first = r.sink.assembler.BetterRouting(), r.sink.betterFirst
 	hasFragments := slices.ContainsFunc(r.messages, func(m *assembly.Message) bool {
-		return slices.ContainsFunc(m.Calls, func(call *assembly.Block) bool { return call.Fragments > 1 })
+		hasOwnIDs := slices.ContainsFunc(m.Departures, func(d *assembly.Departure) bool {
+			return d.Kind == assembly.IDChanged
+		})
+		return !hasOwnIDs && slices.ContainsFunc(m.Calls, func(call *assembly.Block) bool { return call.Fragments > 1 })
 	})
 	if !r.isContainer {
 		a.outlook = r.sink.documents.clues.outlook(hasFragments)
@@ -72,6 +75,6 @@ func (r *reading) betterApproach() (a approach) {
 // hasSubstance is false where all that was read is requests that say nothing of any call.
 func (r *reading) hasSubstance() bool {
 	return len(r.messages) > 0 || slices.ContainsFunc(r.requests, func(request *history.Request) bool {
-		return request.Failures != nil || request.HasCallOrResult()
+		return request.Failures != nil || request.Elided || request.HasCallOrResult()
 	})
 }

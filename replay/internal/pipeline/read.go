@@ -69,7 +69,7 @@ func (r *reading) readFile(data []byte) error {
 		return err
 	}
 	if recordings == nil {
-		r.reader.Read(store.Passage{Text: r.store.Text, Line: 1, Exact: true})
+		r.readPaste()
 		return nil
 	}
 	r.isContainer = true
@@ -80,4 +80,13 @@ func (r *reading) readFile(data []byte) error {
 		r.readRecording(recording)
 	}
 	return nil
+}
+
+func (r *reading) readPaste() {
+	c := &r.sink.documents
+	if c.host, c.path = curlURL(r.store.Text); c.host != "" {
+		r.store.Text = withoutShellEscapes(r.store.Text)
+	}
+	r.reader.Read(store.Passage{Text: r.store.Text, Line: 1, Exact: true})
+	r.sink.takeClosingException()
 }

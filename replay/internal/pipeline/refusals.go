@@ -6,10 +6,10 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
-	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -29,6 +29,9 @@ func (r *reading) readWithoutEvents() error {
 	}
 	errors := &r.sink.documents.errors
 	if arguments, line := argumentsIn(r.store.Text); arguments != nil && *errors == nil && r.quotedArguments() == nil {
+		if err := recordInstead(r.store.Text); err != nil {
+			return err
+		}
 		r.store.Notes, r.sink.firstDamage = store.Notes{Forms: []string{"argument text"}}, nil
 		r.messages = []*assembly.Message{assembly.OfArguments(r.store, "", arguments, line)}
 		return nil
@@ -40,7 +43,7 @@ func (r *reading) readWithoutEvents() error {
 		failure := r.errorInWords()
 		if failure == nil {
 			text := bytes.TrimSpace(r.store.Text)
-			return cmp.Or(binaryInstead(text), r.unknownText(text))
+			return cmp.Or(otherThingInstead(text), r.unknownText(text))
 		}
 		*errors = append(*errors, failure)
 	}
@@ -93,6 +96,9 @@ func (r *reading) requestInstead() error {
 	if len(r.requests) == 0 {
 		return nil
 	}
+	if r.requests[0].Form == history.Session {
+		return refusal.New(refusal.NoEvents, "this session holds no tool call in its live branch, and no error")
+	}
 	return refusal.New(refusal.NoEvents, "this is the request, and its history holds no tool call; an SDK's debug "+
 		"log shows no chunks. Paste the response too: %s", whatToPaste)
 }
@@ -118,15 +124,6 @@ func (r *reading) unreadableFirstFrame(damage *wire.Damage) error {
 	}
 	return refusal.New(refusal.NoEvents, "no whole event was found: the frame on line %d %s, where %s was expected",
 		damage.Line, problem, scanner.Expecting())
-}
-
-func binaryInstead(text []byte) error {
-	const searched = 512
-	if bytes.IndexByte(scan.Head(text, searched), 0) < 0 {
-		return nil
-	}
-	return refusal.New(refusal.Unreadable,
-		"this is binary data, or UTF-16 text without a byte-order mark; save the capture as UTF-8")
 }
 
 func (r *reading) unknownText(text []byte) error {

@@ -22,6 +22,7 @@ type sink struct {
 	nextProgress int
 
 	documents   documents
+	betterFirst *dialect.Dialect
 	inRecording bool
 	firstDamage *wire.Damage // for the refusal, should there be no events
 }
@@ -32,7 +33,7 @@ const progressEvery = 1 << 15
 func newSink(s *store.Store, options Options, a approach) *sink {
 	assembler := assembly.New(s, a.routing)
 	made := &sink{
-		identifier:   identifier{store: s, allFinished: a.outlook.finished},
+		identifier:   identifier{store: s, allFinished: a.outlook.finished, first: a.first},
 		documents:    documents{store: s, assembler: assembler, reader: newRequestReader(s), outlook: a.outlook},
 		assembler:    assembler,
 		fastPath:     fastPath{off: options.Plain},
@@ -57,9 +58,11 @@ func (s *sink) Take(p *paste.Payload, id paste.Identity) {
 	if s.isFull() {
 		return
 	}
-	s.documents.clues.noteEvent(p)
-	s.documents.run.elided = false
 	d := s.translate(p, id)
+	s.documents.clues.noteEvent(p, s.batch.InnerPart)
+	s.documents.run.elided = false
+	s.reconsiderFirst(d)
+	s.latestRequest = p.Frame.Request
 	before := s.context
 	s.follow(d, &s.batch, p.Value.Exists() && id.Kind != paste.UnknownEvent)
 	if s.context != before {
@@ -70,8 +73,21 @@ func (s *sink) Take(p *paste.Payload, id paste.Identity) {
 	s.fastPath.disturb()
 	s.assembler.Add(&p.Frame, &s.batch, p.Value)
 	s.noteAdded(&p.Frame)
-	if p.Value.HoldsPinnedStandIn() {
+	if p.Value.HoldsPinnedStandIn() || p.Frame.Flags.Has(wire.Shortened) {
 		s.assembler.NoteElision()
+	}
+}
+
+// reconsiderFirst notices a first event that the second one's dialect would have taken too:
+//
+//	{"role":"assistant"}
+//	{"contentBlockIndex":0,"delta":{"text":"Hi"}}
+func (s *sink) reconsiderFirst(second *dialect.Dialect) {
+	if s.assembler.Events() != 1 || second == s.current || s.hasWholeEvent {
+		return
+	}
+	if second.Recognises(s.doc.Parse(s.store.Bytes(s.latest)), dialect.Context{Continues: true}) {
+		s.betterFirst = second
 	}
 }
 
@@ -93,7 +109,7 @@ func (s *sink) translate(p *paste.Payload, id paste.Identity) *dialect.Dialect {
 }
 
 func (s *sink) noteAdded(frame *wire.Frame) {
-	s.latest = frame.Span
+	s.latest, s.latestLine = frame.Span, frame.Line
 	if s.assembler.Events() >= s.nextProgress {
 		s.reportProgress()
 	}

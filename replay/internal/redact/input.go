@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/markup"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -18,7 +19,21 @@ func (r *redactor) maskCall(call *assembly.Block, intended []byte) units {
 			return masked
 		}
 	}
-	return r.maskInput(call.Raw, keepKeys)
+	masked := withLeakedTag(r.maskInput(call.Raw, keepKeys), call.Raw)
+	for i := range call.Pieces {
+		if mayOpenSecondInput := call.Parse == jsonscan.Error && scan.At(call.Piece(i), 0) == '{'; mayOpenSecondInput {
+			masked[call.Before(i).Units] = '{'
+		}
+	}
+	return masked
+}
+
+// withLeakedTag writes a leaked tag back into the mask, with the bracket of any that follows it.
+func withLeakedTag(masked units, raw []byte) units {
+	if at, end := markup.LeakedInto(raw); at >= 0 {
+		copy(masked[len(unitsOf(raw[:at])):], unitsOf(raw[at:end]))
+	}
+	return masked
 }
 
 // maskCopies returns nil unless each fragment goes on in the intended text,

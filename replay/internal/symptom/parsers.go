@@ -77,7 +77,7 @@ var parserErrors = table{
 		},
 		{
 			Means: "a JSON text was cut, or breaks the grammar",
-			Codes: cut + syntax + "fragment-duplicated input-cumulative",
+			Codes: cut + syntax + "fragment-duplicated input-cumulative inputs-merged",
 			wordings: []wording{
 				{"V8", "Expected ',' or … after"},
 				{"V8", "Expected ':' after property name"},

@@ -46,7 +46,7 @@ func (v Value) Get(key string) Value { return reach(v.json.Get(key)) }
 // Either returns the member under the first key if it is set, else that under
 // the other. SDKs print many fields in two spellings.
 func (v Value) Either(key, other string) Value {
-	if found := v.Get(key); found.Set() {
+	if found := v.Get(key); found.Set() || found.json.IsStandIn() {
 		return found
 	}
 	return v.Get(other)

@@ -26,11 +26,13 @@ type Flags uint8
 
 // The frame flags.
 const (
-	SSE     Flags = 1 << iota // it follows a data: marker
-	Split                     // it was rejoined from pieces that no client would join
-	Glued                     // it shares its line with the frame before
-	Shallow                   // it holds Node's [Object] or [Array]
-	Tagged                    // it was a tagged line
+	SSE       Flags = 1 << iota // it follows a data: marker
+	Split                       // it was rejoined from pieces that no client would join
+	Glued                       // it shares its line with the frame before
+	Shallow                     // it holds Node's [Object] or [Array]
+	Shortened                   // it was cut short with an ellipsis
+	Untyped                     // its type was only in its SSE name
+	Tagged                      // it was a tagged line
 )
 
 // Has reports any of the given flags.
@@ -50,6 +52,7 @@ const (
 	Intact      DamageKind = iota
 	Unreadable             // not JSON
 	Unfinished             // JSON that stops short
+	Tail                   // the end of an event, without its start
 	Elided                 // replaced with an ellipsis
 	BytesElided            // a list of bytes that the printer cut short
 )

@@ -11,6 +11,7 @@ import (
 const (
 	DataField  = "data:"
 	EventField = "event:"
+	ErrorField = "error:" // no part of SSE, but some servers send it
 	Done       = "[DONE]"
 )
 

@@ -1,0 +1,82 @@
+package replay_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+)
+
+// damageALine cuts the head or the tail off one line. It leaves enough to know
+// the line by, since nothing can show that a whole line has gone.
+func damageALine(random *rand.Rand, text string) (damaged, line string) {
+	const fewestLeft = 40
+	lines := strings.Split(text, "\n")
+	i := random.IntN(len(lines))
+	payload := strings.IndexAny(lines[i], "{(")
+	if payload < 0 || len(lines[i])-payload < fewestLeft+2 {
+		return text, ""
+	}
+	lost := 1 + random.IntN(len(lines[i])-payload-fewestLeft)
+	if random.IntN(2) == 0 {
+		lines[i] = lines[i][:len(lines[i])-lost]
+	} else {
+		lines[i] = lines[i][payload+lost:]
+	}
+	return strings.Join(lines, "\n"), lines[i]
+}
+
+func inputsOf(c *capture.Capture) (inputs []string) {
+	for _, m := range c.Messages {
+		for _, call := range m.Calls {
+			inputs = append(inputs, string(call.Raw))
+		}
+	}
+	return inputs
+}
+
+func TestADamagedLineIsNeverOKWithAChangedInput(t *testing.T) {
+	captures := map[string]string{}
+	for _, f := range fixtures(t, "*") {
+		if utf8.Valid(f.capture) {
+			captures[f.path] = string(f.capture)
+		}
+	}
+	for seed, random := range construct.Seeds(len(construct.Dialects)) {
+		script, _ := construct.RandomScript(random)
+		for _, form := range construct.Forms {
+			if holdsEventsAcrossLines := form.Name == "byte-strings" || form.Name == "json-array"; holdsEventsAcrossLines {
+				continue // a part of such a line can be whole events
+			}
+			d := construct.Dialects[seed]
+			captures[d.Name+" as "+form.Name] = form.Write(d.Frames(script))
+		}
+	}
+	tried := 0
+	for name, text := range captures {
+		sound, err := pipeline.Run([]byte(text), pipeline.Options{})
+		if err != nil || sound.Verdict() != check.OK {
+			continue
+		}
+		for _, random := range construct.Seeds(12) {
+			damaged, line := damageALine(random, text)
+			if line == "" || strings.Contains(text, "\x00") {
+				continue
+			}
+			tried++
+			c, err := pipeline.Run([]byte(damaged), pipeline.Options{})
+			if err == nil && c.Verdict() == check.OK && !slices.Equal(inputsOf(c), inputsOf(sound)) {
+				t.Errorf("%s is OK with the line %.300s", name, line)
+			}
+		}
+	}
+	if tried < 1000 {
+		t.Errorf("only %d lines were damaged", tried)
+	}
+}

@@ -1,0 +1,41 @@
+package dialect
+
+import "github.com/toolreplay/toolreplay/replay/internal/event"
+
+// ADK is the events of Google's Agent Development Kit: a Gemini candidate with its run and its author.
+// What partial events bring comes again, joined, in one that is not partial.
+var ADK = &Dialect{
+	Rules: event.Rules{
+		Name: "gemini", Title: "Google ADK", LimitSetting: "maxOutputTokens",
+		End: "an event that is not partial", ValueInput: true, TurnsFollow: true, RunsTools: true, RepeatsStop: true,
+	},
+	recognises: func(payload value, _ Context) bool { return isADK(payload) },
+	translate:  translateADK,
+	fields: fieldRoles{
+		Structure: "invocationId invocation_id author partial parts functionCall function_call thought errorMessage",
+		Word:      "finishReason finish_reason errorCode error_code",
+		Input:     "args",
+	},
+}
+
+func isADK(payload value) bool {
+	return payload.Has("author") && (payload.Has("invocationId") || payload.Has("invocation_id"))
+}
+
+func translateADK(payload value, b *event.Batch) {
+	if payload.Get("partial").IsTrue() {
+		b.Add(event.Role)
+		return
+	}
+	if content := payload.Get("content"); !content.Get("role").Is("user") {
+		for part := range content.Get("parts").Items() {
+			addGeminiPart(b, part)
+		}
+	}
+	if code := payload.Either("errorCode", "error_code"); code.Empty() {
+		addStop(b, payload.Either("finishReason", "finish_reason"))
+	} else if stop := addStop(b, code); stop != nil && !stop.Stop.Cuts() && !code.Is("STOP") {
+		stop.Stop, stop.Detail = event.Failed, payload.Either("errorMessage", "error_message").Str()
+	}
+	b.Add(event.End)
+}

@@ -1,0 +1,67 @@
+package dialect
+
+import "github.com/toolreplay/toolreplay/replay/internal/event"
+
+// Codex is the output of codex exec --json. It has no fragments, and runs its own calls.
+//
+//	{"type":"item.completed","item":{"id":"item_0","type":"mcp_tool_call","tool":"f","arguments":{}}}
+var Codex = &Dialect{
+	Rules: event.Rules{
+		Name: "codex", Title: "Codex", LimitSetting: "model_max_output_tokens",
+		Start: "turn.started", BlockStop: "item.completed", End: "turn.completed",
+		ValueInput: true, RunsTools: true,
+	},
+	recognises: func(payload value, _ Context) bool { return codexEvents.has(payload.Get("type")) },
+	translate:  translateCodex,
+	isAside:    func(payload value) bool { return payload.Get("type").Is("thread.started") },
+	words: codexEventTypes + ` mcp_tool_call command_execution file_change web_search agent_message reasoning
+		in_progress completed`,
+	fields: fieldRoles{Structure: "item", ToolName: "tool", Input: "arguments command changes query"},
+}
+
+const codexEventTypes = "turn.started turn.completed turn.failed item.started item.updated item.completed"
+
+var (
+	codexEvents = setOf(codexEventTypes)
+
+	// codexInputs has the field that holds the input, for each built-in tool. None is an object.
+	codexInputs = map[string]string{"command_execution": "command", "file_change": "changes", "web_search": "query"}
+)
+
+func translateCodex(payload value, b *event.Batch) {
+	switch kind := codexEvents.of(payload.Get("type")); kind {
+	case "turn.started":
+		b.Add(event.Start)
+	case "turn.completed":
+		b.Add(event.End)
+	case "turn.failed":
+		addFailure(b, payload.Get("error"))
+		b.Add(event.End)
+	case "item.started":
+		addCodexCall(b, event.BlockStart, payload.Get("item"))
+	case "item.completed":
+		item := payload.Get("item")
+		if e := addCodexCall(b, event.Snapshot, item); e != nil {
+			addCallStop(b, e.Address)
+		} else if item.Get("type").Is("agent_message") {
+			addLooseText(b, event.TextBlock, item.Get("text"))
+		}
+	}
+}
+
+// addCodexCall returns nil for an item that is no call.
+func addCodexCall(b *event.Batch, kind event.Kind, item value) *event.Event {
+	at, itemType := event.Address{Key: item.Get("id").Str()}, item.Get("type")
+	var e *event.Event
+	if input := codexInputs[itemType.Str()]; input != "" {
+		e = addCall(b, kind, at, item.Get("id"), itemType, item.Get(input))
+		e.Block = event.FreeTextCall
+	} else if itemType.Is("mcp_tool_call") {
+		e = addCall(b, kind, at, item.Get("id"), item.Get("tool"), item.Get("arguments"))
+		e.Block = event.ServerCall
+	} else {
+		return nil
+	}
+	e.StartsItself, e.BuiltIn = true, true
+	return e
+}

@@ -1,0 +1,185 @@
+package dialect
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+)
+
+// LangChain is a stream of AIMessageChunk, from a model or a graph. A chunk's
+// tool_calls and invalid_tool_calls are repairs of its one fragment, and are ignored.
+//
+//	{"content":"","id":"run-1","tool_call_chunks":[{"name":null,"args":"{\"a","id":null,"index":0}]}
+var LangChain = &Dialect{
+	Rules: event.Rules{
+		Name: "langchain", Title: "LangChain", LimitSetting: "max_tokens",
+		RepeatsStop: true, TurnsFollow: true, RoutesByID: true, NeedsID: true,
+	},
+	recognises: func(payload value, _ Context) bool {
+		chunk := langChainFields(payload)
+		return chunk.Has("tool_call_chunks") || payload.Get("type").Is("tool_call_chunk") && payload.Has("args") ||
+			payload.Class() == "AIMessageChunk" && payload.Has("content")
+	},
+	translate: translateLangChain,
+	isAside: func(payload value) bool { // streamEvents gives the joined message again and again
+		kind := payload.Get("event").Str()
+		return strings.HasPrefix(kind, "on_") && kind != "on_chat_model_stream" && kind != "on_llm_stream"
+	},
+	hasStrangers: true,
+	words:        "tool_call_chunk tool_call invalid_tool_call ai human AIMessageChunk constructor success last",
+	fields: fieldRoles{
+		Structure: `kwargs tool_call_chunks tool_calls invalid_tool_calls response_metadata additional_kwargs
+			tool_call_id
+			function tool_execution_requests`,
+		Word:  "finish_reason finishReason stop_reason stopReason done_reason chunk_position",
+		Input: "args arguments",
+	},
+	documents: documentFacts{
+		isPiece: func(v value) bool {
+			return v.Has("tool_execution_requests") || v.Get("type").Is("invalid_tool_call")
+		},
+		translate: translateLangChainWhole, valueOrText: true,
+	},
+	requests: &requestFacts{
+		Rules: history.Rules{
+			Result: "`ToolMessage`", Reasoning: "reasoning", Where: "directly after its `AIMessage`",
+			Placement: history.BeforeReply, ResultsFirst: true, SeparateTurns: true,
+		},
+		list: "messages", mark: `"tools":[]`,
+		claims: func(item value) bool { return langChainSpeaker(item) != history.Unknown },
+		read:   readLangChainItem,
+	},
+}
+
+// langChainFields steps into a serialized object: {"lc":1,"id":[…,"AIMessage"],"kwargs":{…}}.
+func langChainFields(v value) value {
+	if v.Has("kwargs") {
+		return v.Get("kwargs")
+	}
+	return v
+}
+
+func translateLangChain(payload value, b *event.Batch) {
+	chunk := langChainFields(payload)
+	if chunk.Has("args") {
+		b.InnerPart = true
+		addToolCallChunk(b, chunk)
+		return
+	}
+	b.Response = chunk.Get("id").Str()
+	addLangChainText(b, chunk)
+	for call := range chunk.Get("tool_call_chunks").Items() {
+		addToolCallChunk(b, call)
+	}
+	addLangChainStop(b, chunk)
+}
+
+func addToolCallChunk(b *event.Batch, chunk value) {
+	e := addCall(b, event.CallDelta, atIndex(chunk.Get("index")), chunk.Get("id"), chunk.Get("name"), chunk.Get("args"))
+	e.Implicit = true
+}
+
+func addLangChainText(b *event.Batch, message value) {
+	addLooseText(b, event.TextBlock, message.Optional("content"))
+	for block := range message.Optional("content").Items() {
+		addLooseText(b, event.TextBlock, block.Get("text"))
+	}
+}
+
+func addLangChainStop(b *event.Batch, message value) {
+	for _, holder := range []string{"response_metadata", "additional_kwargs"} {
+		for _, key := range []string{"finish_reason", "stop_reason", "finishReason", "stopReason", "done_reason"} {
+			if addStop(b, message.Optional(holder).Get(key)) != nil {
+				return
+			}
+		}
+	}
+}
+
+var langChainSpeakers = map[string]history.Speaker{
+	"ai": history.Assistant, "AIMessage": history.Assistant, "AIMessageChunk": history.Assistant,
+	"human": history.User, "HumanMessage": history.User,
+	"tool": history.Tool, "ToolMessage": history.Tool,
+	"system": history.System, "SystemMessage": history.System,
+}
+
+// langChainSpeaker goes by a message's class, however it was written down.
+func langChainSpeaker(item value) history.Speaker {
+	fields := langChainFields(item)
+	if item.Has("role") || !fields.Has("content") {
+		return history.Unknown
+	}
+	class := item.Class()
+	for name := range item.Optional("id").Items() {
+		class = name.Str()
+	}
+	speaker := cmp.Or(langChainSpeakers[class], langChainSpeakers[fields.Get("type").Str()])
+	switch {
+	case speaker != history.Unknown:
+		return speaker
+	case fields.Has("tool_call_id"):
+		return history.Tool
+	case fields.Has("invalid_tool_calls") || fields.Get("tool_calls").First().Has("args"):
+		return history.Assistant
+	case fields.Has("additional_kwargs") && fields.Has("response_metadata"): // Python's str has no class
+		return history.System
+	}
+	return history.Unknown
+}
+
+// eachJoinedCall prefers the provider's own text, since tool_calls holds what LangChain repaired.
+func eachJoinedCall(message value, visit func(list string, calls value)) {
+	if chunks := message.Optional("tool_call_chunks"); !chunks.Empty() {
+		visit("tool_call_chunks", chunks)
+	} else if own := message.Optional("additional_kwargs").Get("tool_calls"); !own.Empty() {
+		visit("additional_kwargs.tool_calls", own)
+	} else {
+		visit("tool_calls", message.Either("tool_calls", "tool_execution_requests"))
+		visit("invalid_tool_calls", message.Get("invalid_tool_calls"))
+	}
+}
+
+func joinedCall(call value) (name, input value) {
+	if call.Has("function") {
+		call = call.Get("function")
+	}
+	return call.Get("name"), call.Either("args", "arguments")
+}
+
+func translateLangChainWhole(v value, b *event.Batch) {
+	message := langChainFields(v)
+	add := func(call value) {
+		name, input := joinedCall(call)
+		addWholeCall(b, event.ClientCall, call.Get("id"), name, input)
+	}
+	if message.Has("args") {
+		add(message)
+	}
+	addLangChainText(b, message)
+	eachJoinedCall(message, func(_ string, calls value) {
+		for call := range calls.Items() {
+			add(call)
+		}
+	})
+	addLangChainStop(b, message)
+}
+
+func readLangChainItem(item value, t *turnWriter) {
+	message := langChainFields(item)
+	switch t.Speaker = langChainSpeaker(item); t.Speaker {
+	case history.Tool:
+		t.addResult(message.Get("tool_call_id"), message.Get("name"), message.Get("content"),
+			message.Get("status").Is("error"))
+	case history.Assistant:
+		eachJoinedCall(message, func(list string, calls value) {
+			t.each(list, calls, func(call value) {
+				name, input := joinedCall(call)
+				t.addCall(event.ClientCall, call.Get("id"), name, input).InputIsText = true // either form is right
+			})
+		})
+	default:
+		t.addText(message.Get("content"))
+	}
+}
