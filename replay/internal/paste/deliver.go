@@ -55,8 +55,8 @@ func (t *textReader) deliver(f found) bool {
 	case id.Kind != Commentary && t.isInMargin(f):
 		t.segment.resume = f.end
 		return false
-	case f.form == asPrinted && f.end == t.lineEnd(f.at) && t.hasLostItsHead(t.text[t.segment.from:f.end], f.end):
-		t.lose(wire.Tail, t.segment.from, f.end) // a string with no quotes has taken in the closing brackets
+	case t.hasSwallowedClosers(f):
+		t.lose(wire.Tail, t.segment.from, f.end)
 		t.pos = f.end
 	default:
 		t.skipValue(f.end)

@@ -77,3 +77,12 @@ func closesUnopened(text []byte) bool {
 func (t *textReader) isTailAfterColon(at int) bool {
 	return t.text[at] == ':' && closesUnopened(t.text[at:t.lineEnd(at)])
 }
+
+// hasSwallowedClosers reports a tail whose last brackets were read as part of a string with no quotes:
+//
+//	Filter:{Detected:false}}}] Usage:<nil>}
+func (t *textReader) hasSwallowedClosers(f found) bool {
+	stretch := t.text[t.segment.from:f.end]
+	return f.form == asPrinted && scan.AtLineEnd(t.text, f.end) && !bytes.ContainsAny(stretch, `"'`) &&
+		t.hasLostItsHead(stretch, f.end)
+}
