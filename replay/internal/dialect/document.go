@@ -68,7 +68,7 @@ func DocumentOf(json jsonscan.Value) (Document, *Dialect) {
 	switch {
 	case isRequest(v):
 		return Request, nil
-	case isItem(v):
+	case isItem(v) && !holdsSDKCall(v):
 		return Item, ofItem(v)
 	case isErrorBody(json, v):
 		return ErrorBody, nil
@@ -80,6 +80,16 @@ func DocumentOf(json jsonscan.Value) (Document, *Dialect) {
 		return AgentLine, d
 	}
 	return NoDocument, nil
+}
+
+// holdsSDKCall reports one of the AI SDK's own messages, which would pass for a provider's message without calls.
+func holdsSDKCall(message value) bool {
+	for part := range message.Either("content", "parts").Items() {
+		if part.Has("toolCallId") {
+			return true
+		}
+	}
+	return false
 }
 
 func firstWhere(v value, test func(*documentFacts) func(value) bool) *Dialect {

@@ -2,10 +2,12 @@ package dialect
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
 
 // LangChain is a stream of AIMessageChunk, from a model or a graph. A chunk's
@@ -28,12 +30,13 @@ var LangChain = &Dialect{
 		return strings.HasPrefix(kind, "on_") && kind != "on_chat_model_stream" && kind != "on_llm_stream"
 	},
 	hasStrangers: true,
-	words:        "tool_call_chunk tool_call invalid_tool_call ai human AIMessageChunk constructor success last",
+	words: "tool_call_chunk tool_call invalid_tool_call ai human tool system AIMessageChunk " +
+		"constructor success last response",
 	fields: fieldRoles{
 		Structure: `kwargs tool_call_chunks tool_calls invalid_tool_calls response_metadata additional_kwargs
 			tool_call_id
-			function tool_execution_requests`,
-		Word:  "finish_reason finishReason stop_reason stopReason done_reason chunk_position",
+			function tool_execution_requests incomplete_details`,
+		Word:  "finish_reason finishReason stop_reason stopReason done_reason chunk_position object status reason",
 		Input: "args arguments",
 	},
 	documents: documentFacts{
@@ -94,6 +97,11 @@ func addLangChainStop(b *event.Batch, message value) {
 			if addStop(b, message.Optional(holder).Get(key)) != nil {
 				return
 			}
+		}
+	}
+	if response := message.Optional("response_metadata"); response.Get("object").Is("response") {
+		if addStop(b, response.Get("incomplete_details").Get("reason")) == nil {
+			addStop(b, response.Get("status"))
 		}
 	}
 }
@@ -182,4 +190,16 @@ func readLangChainItem(item value, t *turnWriter) {
 	default:
 		t.addText(message.Get("content"))
 	}
+}
+
+var langChainTypes = map[history.Speaker]string{
+	history.Assistant: "ai", history.User: "human", history.Tool: "tool", history.System: "system",
+}
+
+// WithSpeaker makes an item say in a field what only its printed class said.
+func (d *Dialect) WithSpeaker(item []byte, speaker history.Speaker) []byte {
+	if v := jsonscan.Parse(item); d != LangChain || v.Empty() || v.Get("type").Exists() {
+		return item
+	}
+	return slices.Concat([]byte(`{"type":"`+langChainTypes[speaker]+`",`), item[len("{"):])
 }

@@ -20,7 +20,7 @@ var LangGraph = &Dialect{
 		return langGraphEvents.has(kind) || c.Continues && langGraphPlainEvents.has(kind)
 	},
 	translate:    translateLangGraph,
-	isAside:      func(payload value) bool { return isLangGraphEnvelope(payload) },
+	isAside:      isLangGraphEnvelope,
 	hasStrangers: true,
 	words: langGraphEventTypes + langGraphPlainTypes + ` event messages tool_call_chunk tool_call invalid_tool_call
 		tool-call-delta text-delta reasoning-delta block-delta text reasoning server_tool_call server_tool_call_chunk`,

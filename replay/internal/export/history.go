@@ -71,6 +71,7 @@ func (t *transcript) outlineOf(turn *history.Turn, d *dialect.Dialect, showsHole
 		o := outliner{Turn: turn, dialect: cmp.Or(dialect.OfHistory(turn.Rules), d)}
 		item := jsonscan.Parse(t.store.Bytes(turn.Span))
 		outline := o.append(nil, item, dialect.Structure, fmt.Sprintf("text %d", t.texts[turn.Digest]))
+		outline = o.dialect.WithSpeaker(outline, turn.Speaker)
 		t.outlines[turn] = t.rewriter.Payload(nil, o.dialect, jsonscan.Parse(outline), nil)
 	}
 	return t.outlines[turn]

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -93,6 +94,10 @@ func Transcript(c *capture.Capture, rewriter Rewriter) []byte {
 		t.writeRequest(r.Request)
 	}
 	t.writeFailures(c.Errors)
+	isUnreadable := func(f *check.Finding) bool { return f.Code == check.BodyUnreadable.Code }
+	if slices.ContainsFunc(c.OfReading, isUnreadable) {
+		t.out = append(t.out, "data: {unreadable}\n"...)
+	}
 	return t.out
 }
 

@@ -30,6 +30,9 @@ func TestEachNotationBecomesJSON(t *testing.T) {
 		"{ a: undefined, b: 'x' +\n 'y', f: [Function: f], n: NaN }":     `{"a":null,"b":"xy","f":null,"n":null}`,
 		`{ at: 2026-03-09T14:07:21.350Z, b: Uint8Array(1) [ 7 ] }`:       `{"at":"2026-03-09T14:07:21.350Z","b":[7]}`,
 		`{ a: [Object: null prototype] { b: 1 } }`:                       `{"a":{"b":1}}`,
+		`{ID:c1 Delta:{Role: Content:Hi there Index:0} Usage:<nil>}`:     `{"id":"c1","delta":{"role":null,"content":"Hi there","index":0},"usage":null}`,
+		`{ role: Some(ToolCalls), r#type: None, text: "\u{e9}" }`:        `{"role":"tool_calls","type":null,"text":"é"}`,
+		"{'text': \"\"\"a\r\nb\"\"\"}":                                   `{"text":"a\nb"}`,
 		`{"a"=>nil, :b=>:end_turn, c: 1}`:                                `{"a":null,"b":"end_turn","c":1}`,
 		"{\"a\": 1, // one\n /* two */ \"b\": 2, ← here\n}":              `{"a":1,"b":2}`,
 	} {

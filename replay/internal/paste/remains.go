@@ -34,7 +34,9 @@ func (t *textReader) wasMeantAsEvent(at int) bool {
 	}
 	rest := t.text[at:t.lineEnd(at)]
 	if !t.habit.hasEvent() {
-		return t.isEvent(Payload{Text: rest})
+		const shortestDocument = 40
+		isNextDocument := t.out.documents > 0 && at == t.segment.first && len(rest) > shortestDocument
+		return isNextDocument || t.isEvent(Payload{Text: rest})
 	}
 	if t.isEvent(Payload{Text: rest}) {
 		return true

@@ -72,6 +72,9 @@ var recordMarks = strings.Fields(`
 func recordInstead(text []byte) error {
 	start, end := withoutSurroundings(text)
 	if mark := recordMarkIn(jsonscan.Parse(text[start:end]), 0); mark != "" {
+		if err := otherThingInstead(text); err != nil {
+			return err
+		}
 		return refusal.New(refusal.NoEvents, "this is valid JSON, but no response or recording that toolreplay reads; "+
 			"by its `%s`, it is not a call's arguments either. If it is, write `arguments:` before it. "+
 			"Otherwise paste the response: %s", strings.ReplaceAll(mark, "+", "` and `"), whatToPaste)
