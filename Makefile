@@ -7,7 +7,7 @@ BROWSER_PACKAGES := ./replay $(addprefix ./replay/internal/,jsonscan jserror pas
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
 
-.PHONY: serve dist command test test-go test-wasm test-page test-firefox lint docs snapshots bench fuzz
+.PHONY: serve dist command test test-go test-wasm test-page test-firefox test-python produced lint docs snapshots bench fuzz
 
 serve: dist
 	go run ./scripts/serve -port $(PORT)
@@ -39,6 +39,13 @@ test-page: dist command $(NPM)
 test-firefox: dist $(NPM)
 	command -v firefox-esr || scripts/install-debian firefox-esr
 	node --test --test-reporter=spec scripts/tests/firefox.smoke.js
+
+test-python: command $(NPM)
+	node --test --test-reporter=spec scripts/tests/python.check.js
+
+produced:
+	scripts/producers/python sdks print_sdks.py
+	scripts/producers/python langchain print_langchain.py
 
 lint: $(LINTER) $(NPM)
 	$(LINTER) run $(PACKAGES)

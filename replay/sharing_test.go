@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/construct"
 	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
@@ -60,14 +62,66 @@ func TestRedactionKeepsTheDiagnosis(t *testing.T) {
 	})
 }
 
-func TestRedactionSaysWhenTheDiagnosisDiffers(t *testing.T) {
-	f := fixtures(t, "schema")[0]
-	c, err := pipeline.Run(f.capture, pipeline.Options{Schema: f.schema})
-	if err != nil {
-		t.Fatal(err)
+func TestASharedCaptureCarriesItsSchemaFaults(t *testing.T) {
+	ruleAndPath := regexp.MustCompile("rule `\\w+`( at `[^`]+`)?|offers no tool")
+	faults := func(c *capture.Capture) (list []string) {
+		for _, f := range c.Findings {
+			if found := ruleAndPath.FindString(f.Text); found != "" {
+				list = append(list, fmt.Sprint(*f.Call, found))
+			}
+		}
+		slices.Sort(list)
+		return list
 	}
-	if warning := redacted(t, c, redact.Values).Warning; !strings.Contains(warning, "schema-violation") {
-		t.Errorf("the warning is %q", warning)
+	carried := 0
+	for _, f := range slices.Concat(fixtures(t, "schema"), fixtures(t, "tasks")) {
+		c, err := pipeline.Run(f.capture, pipeline.Options{Schema: f.schema})
+		if err != nil {
+			t.Fatal(err)
+		}
+		shared := redacted(t, c, redact.Values)
+		if !slices.Equal(faults(c), faults(shared.Capture)) || !slices.Equal(faults(c), faults(redacted(t, shared.Capture, redact.KeepKeys).Capture)) {
+			t.Errorf("%s has %q, and shared %q", f.path, faults(c), faults(shared.Capture))
+		}
+		if (shared.Warning != "") != slices.Contains(codes(c), "schema-unreadable") {
+			t.Errorf("%s: the warning is %q", f.path, shared.Warning)
+		}
+		carried += len(faults(c))
+	}
+	if carried < 10 {
+		t.Errorf("only %d faults were carried", carried)
+	}
+}
+
+func TestNoPlantedSecretIsShared(t *testing.T) {
+	paths, _ := fs.Glob(testdata, "testdata/secrets/*")
+	for _, path := range paths {
+		text, _ := testdata.ReadFile(path)
+		shared := redacted(t, parse(t, text), redact.Values)
+		if all := slices.Concat(shared.Text, shared.Markdown(0), []byte(shared.Warning)); bytes.Contains(all, []byte("SECRET")) {
+			t.Errorf("%s: %s", path, all)
+		}
+	}
+	if len(paths) == 0 {
+		t.Error("no captures with secrets")
+	}
+}
+
+func TestAGapAtTheEndStaysInAFixture(t *testing.T) {
+	text, _ := testdata.ReadFile("testdata/tasks/export-final-gap.sse")
+	c := parse(t, text)
+	exported, err := export.Fixture(c, 0, len(c.Messages[0].Records), export.SSE)
+	if err != nil || parse(t, exported).Verdict() != check.Incomplete {
+		t.Errorf("%v\n%s", err, exported)
+	}
+}
+
+func TestAPrintedObjectIsExportedAsItWasSent(t *testing.T) {
+	text, _ := testdata.ReadFile("testdata/printed/python-gemini-print.txt")
+	c := parse(t, text)
+	exported, _ := export.Fixture(c, 0, len(c.Messages[0].Records), export.SSE)
+	if !bytes.Contains(exported, []byte(`"name":"write_file"},"thoughtSignature":"c2lnbmF0dXJlAAH/"`)) || regexp.MustCompile(`null|sdk_|_token`).Match(exported) {
+		t.Errorf("%s", exported)
 	}
 }
 
@@ -78,19 +132,27 @@ func secret(random *rand.Rand) string { return fmt.Sprintf("QZQZ9876%d秘QZ", ra
 
 func scriptOfSecrets(random *rand.Rand) construct.Script {
 	s := func() string { return secret(random) }
-	input := fmt.Sprintf(`{"key0":"%s","list":[98769876,{"type":"%s","index":-9876.9876e2}],"text":"\"%s\": \u0051\u005a"}`, s(), s(), s())
+	input := fmt.Sprintf(`{"key0":"%s","list":[98769876,{"type":"%s","index":-9876.9876e2}],"text":"\"%s\": \u0051\u005a","%s":{"%s@a.b":1}}`, s(), s(), s(), s(), s())
 	fragments := construct.RandomSplit(random, input)
-	switch fault := random.IntN(len(inputFaults) + 4); {
+	switch fault := random.IntN(len(inputFaults) + 7); {
 	case fault < len(inputFaults):
 		fragments = inputFaults[fault].spoil(random, input)
 	case fault == len(inputFaults):
 		fragments = construct.RandomSplit(random, fmt.Sprintf(`{"a":"say "%s", "%s" %s}`, s(), s(), s()))
 	case fault == len(inputFaults)+1:
 		fragments = fragments[:1+random.IntN(len(fragments))]
+	case fault == len(inputFaults)+2:
+		random.Shuffle(len(fragments), func(i, j int) { fragments[i], fragments[j] = fragments[j], fragments[i] })
+	case fault == len(inputFaults)+3:
+		lost := random.IntN(len(fragments))
+		fragments[lost] = ""
+	case fault == len(inputFaults)+4:
+		fragments = slices.Insert(fragments, random.IntN(len(fragments)), `\"`)
 	}
+	name := []string{"tool", "tool", "read:/home/" + s(), s() + "@a.b", "QZQZ<|channel|>" + s(), "QZQZ QZ"}[random.IntN(6)]
 	return construct.Script{
 		ID: s(), Text: construct.Fragments(random, s()+" <tool_call>{\"name\": \""+s()+"\"}"),
-		Calls: []construct.Call{{ID: s(), Name: "tool", Fragments: fragments}},
+		Calls: []construct.Call{{ID: s(), Name: name, Fragments: fragments}},
 	}
 }
 
@@ -132,7 +194,7 @@ func TestNoSecretSurvivesRedaction(t *testing.T) {
 			if trace := secretTrace.Find(shared); trace != nil || bytes.Contains(shared, []byte(construct.Secret)) || bytes.Contains(shared, []byte("2026")) {
 				t.Fatalf("seed %d: %q in\n%s", seed, trace, shared)
 			}
-			if level == redact.Everything && regexp.MustCompile(`"tool"[^:]|key0|list`).Match(shared) {
+			if level == redact.Everything && regexp.MustCompile(`[nN]ame":"tool"|key0|"list"`).Match(shared) {
 				t.Fatalf("seed %d: a name or key in\n%s", seed, shared)
 			}
 		}
@@ -158,7 +220,7 @@ func TestNoSecretSurvivesWhereItPassesForProtocol(t *testing.T) {
 
 func TestMasksShowOnlyLengthAndEquality(t *testing.T) {
 	mask := func(input string) string { return string(redacted(t, parse(t, input), redact.Values).Text) }
-	want := `{"a":"xxxx\n","b":"xxxy\n","c":"xxxx\n","n":[10,11,10,-1.10],"ok":true}`
+	want := `arguments: {"x":"xxxx\n","y":"xxxy\n","z":"xxxx\n","a":[10,11,10,-1.10],"xx":true}`
 	for _, input := range []string{
 		`{"a":"Oslo\n","b":"Bern\n","c":"Oslo\n","n":[42,17,42,-3.50],"ok":true}`,
 		`{"a":"Köln\n","b":"Köbe\n","c":"Köln\n","n":[99,98,99,-7.20],"ok":true}`,

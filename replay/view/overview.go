@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,9 +31,10 @@ type Overview struct {
 	Skipped    []Line
 	MoreSkips  int
 
-	HasClients bool // the dialect has a client model
-	Clients    []Client
-	ClientsDue bool // a long message: they are worked out when asked for
+	HasClients    bool // the dialect has a client model
+	Clients       []Client
+	ClientsAssume string
+	ClientsDue    bool // a long message: they are worked out when asked for
 }
 
 // Choice is a message in the menu.
@@ -63,8 +65,9 @@ type Checked struct {
 
 // Client is one client's outcome.
 type Client struct {
-	Name, Summary  string
-	Throws, Silent bool // with neither, it gets the calls as they were sent
+	Name, Summary          string
+	IsSDK                  bool
+	Throws, Silent, Unsure bool // with none, it gets the calls as they were sent
 }
 
 // The keys of disclosures whose content is worked out on demand.
@@ -112,9 +115,12 @@ func (s *Session) overview(q Query) *Overview {
 	o.ClientsDue = len(s.Records) > maxEagerEvents && !slices.Contains(q.Open, ClientsKey)
 	if !o.ClientsDue {
 		for _, outcome := range client.Outcomes(s.Message.Message) {
+			o.ClientsAssume = cmp.Or(o.ClientsAssume, outcome.Assumes)
 			o.Clients = append(o.Clients, Client{
 				Name:    outcome.Client,
 				Summary: outcome.Summary,
+				IsSDK:   outcome.IsSDK,
+				Unsure:  outcome.Result == client.Unsure,
 				Throws:  outcome.Result == client.Throws,
 				Silent:  outcome.Result == client.Silent,
 			})

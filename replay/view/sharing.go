@@ -9,8 +9,10 @@ import (
 // MaskLevel is how much of a shared capture is masked.
 type MaskLevel = redact.Level
 
-// MaskNothing shares the events as they are.
-const MaskNothing = redact.Nothing
+// MasksLessThanDefault reports a level that must be chosen again for each capture.
+func MasksLessThanDefault(level MaskLevel) bool {
+	return level == redact.Nothing || level == redact.KeepKeys
+}
 
 // Sharing is exactly what a link, a file and a bug report would hold.
 type Sharing struct {

@@ -63,16 +63,22 @@ def responses(fragments: list[str], is_cut: bool) -> list[Event]:
 
 
 class Handler(BaseHTTPRequestHandler):
-    """The model named "cut" runs into its output limit."""
+    """The model named "cut" runs into its output limit. The one named "replay" sends given bytes."""
+
+    replayed = b""
 
     def do_POST(self) -> None:
         request = self.rfile.read(int(self.headers["content-length"]))
-        is_cut = json.loads(request)["model"] == "cut"
+        model = json.loads(request)["model"]
+        is_cut = model == "cut"
         fragments = [] if CALL_ID.encode() in request else CUT_FRAGMENTS if is_cut else FRAGMENTS
         writer = {"completions": chat, "messages": claude, "responses": responses}[self.path.split("/")[-1]]
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
+        if model == "replay":
+            self.wfile.write(self.replayed)
+            return
         for event in writer(fragments, is_cut and bool(fragments)):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())

@@ -9,7 +9,7 @@ import { launch, pageOnDisk, root } from "../browser.js";
 export const testdata = `${root}replay/testdata/`;
 export const fixture = (path) => readFileSync(testdata + path, "utf8");
 export const allFixtures = () => readdirSync(testdata, { recursive: true })
-  .filter((path) => path.endsWith(".expected.json")).map((path) => path.replace(".expected.json", "")).sort();
+  .filter((path) => path.endsWith(".expected.json") || /^(tasks|pairs)\/(sdk-.*|.*\.[ab])\.sse$/.test(path)).map((path) => path.replace(".expected.json", "")).sort();
 
 export function command(args, input) {
   const { stdout, stderr, status } = spawnSync(`${root}build/toolreplay`, args, { input, maxBuffer: 1 << 28 });

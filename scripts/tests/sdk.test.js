@@ -1,11 +1,13 @@
 // Runs the real, pinned SDKs, and fails where our account of them differs.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
+import { after, test } from "node:test";
+import { createOpenAI } from "@ai-sdk/openai";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
-import { root } from "../browser.js";
-import { allFixtures, command, fixture, longStream, testdata } from "./harness.js";
+import { launch, root } from "../browser.js";
+import { agree, agreeAll, streams } from "./clients.js";
+import { command, longStream, testdata } from "./harness.js";
 
 const options = (body) => ({ apiKey: "none", logLevel: "off", fetch: async () => new Response(body, { headers: { "content-type": "text/event-stream" } }) });
 
@@ -17,59 +19,72 @@ function attempt(read) {
   }
 }
 
+const parsed = (text) => ({ text, ...attempt(() => JSON.parse(text)) });
+
 const sdks = {
-  async anthropic(body) {
+  async "finalMessage()"(body) {
     const message = await new Anthropic(options(body)).messages.stream({ model: "m", max_tokens: 1, messages: [] }).finalMessage();
     return message.content.filter((block) => block.type.endsWith("tool_use")).map((block) => ({ id: block.id, name: block.name, ...attempt(() => block.input) }));
   },
-  async "openai-chat"(body) {
+  async "finalChatCompletion()"(body) {
     const { message } = (await new OpenAI(options(body)).chat.completions.stream({ model: "m", messages: [] }).finalChatCompletion()).choices[0];
     return (message.tool_calls ?? (message.function_call ? [{ function: message.function_call }] : [])).map(({ id, function: named, custom }) =>
-      custom ? { id, name: custom.name, text: custom.input } : { id, name: named.name, text: named.arguments, ...attempt(() => JSON.parse(named.arguments)) });
+      custom ? { id, name: custom.name, text: custom.input } : { id, name: named.name, ...parsed(named.arguments) });
+  },
+  async "finalResponse()"(body) {
+    const { output } = await new OpenAI(options(body)).responses.stream({ model: "m", input: "" }).finalResponse();
+    return output.filter(({ type }) => type.endsWith("_call")).map(({ call_id: id, name, ...item }) =>
+      item.type === "function_call" ? { id, name, ...parsed(item.arguments) } : { id, name, text: item.input });
+  },
+  async "its chat model"(body) {
+    const calls = [];
+    for await (const part of (await createOpenAI(options(body)).chat("m").doStream({ prompt: [] })).stream) {
+      if (part.type === "error") throw part.error;
+      if (part.type === "tool-call") calls.push({ id: part.toolCallId, name: part.toolName, ...(part.input.trim() ? parsed(part.input) : { text: part.input }) });
+    }
+    return calls;
   },
 };
 
-// The wording of syntax errors changes with Node's version; replay/jserror tests it in the browser.
-const isSyntaxError = (message) => /JSON|^SyntaxError$/.test(message) && !message.startsWith("Error reading response");
-const sameError = (ours, theirs) => theirs.startsWith(ours) || theirs.includes(ours) || isSyntaxError(ours) && isSyntaxError(theirs);
-
-async function agree(where, dialect, body, ours) {
-  const theirs = await sdks[dialect](body).catch((error) => error);
-  if (theirs instanceof Error || ours.error) {
-    assert.ok(theirs instanceof Error && ours.error && sameError(ours.error, theirs.message), `${where}: we say "${ours.summary}", the SDK "${theirs.message ?? JSON.stringify(theirs)}"`);
-    return;
+// Node words syntax errors otherwise than the browser, whose words are ours. So the browser is asked about each text.
+const unparsed = new Map();
+const parse = JSON.parse;
+JSON.parse = (text, ...rest) => {
+  try {
+    return parse(text, ...rest);
+  } catch (error) {
+    unparsed.set(error.message, text);
+    throw error;
   }
-  assert.equal(ours.calls?.length ?? 0, theirs.length, where);
-  theirs.forEach((call, i) => {
-    const told = ours.calls[i];
-    assert.deepEqual([told.name, Boolean(told.error)], [call.name ?? "", Boolean(call.error)], where);
-    if (told.id) assert.equal(told.id, call.id, where);
-    if ("text" in call) assert.equal(told.text, call.text, where);
-    else if (!call.error) assert.deepEqual(told.text === "" ? undefined : JSON.parse(told.text), call.input, where);
-  });
+};
+const browser = await launch();
+const page = await browser.newPage();
+after(() => browser.close());
+
+async function inBrowsersWords(result) {
+  if (!unparsed.has(result.error)) return result;
+  const error = await page.evaluate((text) => Promise.resolve(text).then(JSON.parse).catch((thrown) => thrown.message), unparsed.get(result.error));
+  return { ...result, error: error.replace(/ \(line \d+ column \d+\)$/, "").replaceAll("\n", "⟨LF⟩") }; // we give only the position
 }
 
-// A fixture mends these, so the SDK gets the capture itself.
-const onTheWire = ["frame-unreadable", "frame-split", "frames-glued", "frame-cut", "restart"];
+async function run(ours, body) {
+  unparsed.clear();
+  return sdks[ours.client.split(", ")[1]](body).then(
+    async (calls) => ({ calls: await Promise.all(calls.map(inBrowsersWords)) }),
+    (error) => inBrowsersWords({ error: error.message }),
+  );
+}
 
 test("our account of the SDKs holds on every fixture", async () => {
-  let compared = 0;
-  for (const path of allFixtures()) {
-    const report = JSON.parse(command(["--json", "--clients", testdata + path]));
-    for (const [i, { dialect, verdict, calls }] of report.messages.entries()) {
-      const [ours] = report.clients[i];
-      const damaged = report.findings.some((finding) => finding.message === i && onTheWire.includes(finding.code));
-      if (!ours || damaged && !path.endsWith(".sse")) continue;
-      const body = damaged ? fixture(path) : command(["export", "--format", "sse", "--message", String(i), testdata + path]);
-      await agree(`${path}, message ${i}`, dialect, body, ours);
-      if (path.startsWith("healthy/") && verdict === "ok") {
-        const inputs = (await sdks[dialect](body)).map((call) => (call.text === "" ? {} : call.input));
-        assert.deepEqual(inputs, calls.map((call) => call.input), `${path}: the SDK reads the exported fixture`);
-      }
-      compared++;
+  const pairs = [];
+  for (const { where, body, outcomes, message } of streams()) {
+    for (const ours of outcomes.filter(({ client }) => !client.startsWith("Python"))) pairs.push({ where, ours, theirs: await run(ours, body) });
+    if (/^(healthy|produced)\//.test(where) && message.verdict === "ok") {
+      const { calls } = await run(outcomes[0], body);
+      assert.deepEqual(calls?.map((call) => (call.text === "" ? {} : call.input)), message.calls.map((call) => call.input), `${where}: the SDK reads it`);
     }
   }
-  assert.ok(compared > 130, `only ${compared} messages were compared`);
+  agreeAll(pairs);
 });
 
 test("our account of Anthropic's repair holds on cut and damaged inputs", async () => {
@@ -81,12 +96,12 @@ test("our account of Anthropic's repair holds on cut and damaged inputs", async 
   }
   const bodies = inputs.map((input) => longStream(0).replace('"{\\"text\\":\\""', () => JSON.stringify(input)).replace('"\\"}"}}\n\nevent: content_block_stop', '""}}\n\nevent: content_block_stop'));
   const { clients } = JSON.parse(command(["--json", "--clients"], bodies.join("")));
-  for (const [i, body] of bodies.entries()) await agree(inputs[i], "anthropic", body, clients[i][0]);
+  for (const [i, body] of bodies.entries()) agree(inputs[i], clients[i][0], await run(clients[i][0], body));
 });
 
 test("the page and the engine name the versions that are pinned", () => {
   const { devDependencies } = JSON.parse(readFileSync(`${root}scripts/package.json`, "utf8"));
-  for (const [name, path] of [["@anthropic-ai/sdk", "basics/two-fragments.sse"], ["openai", "basics/chat-complete.sse"]]) {
+  for (const [name, path] of [["@anthropic-ai/sdk", "basics/two-fragments.sse"], ["openai", "basics/chat-complete.sse"], ["@ai-sdk/openai", "basics/chat-complete.sse"]]) {
     for (const text of [readFileSync(`${root}site/index.html`, "utf8"), String(command(["--clients", testdata + path]))]) {
       assert.ok(text.includes(`${name} ${devDependencies[name]}`), name);
     }

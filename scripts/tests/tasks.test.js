@@ -75,7 +75,7 @@ test("shares a redacted report and link, showing them first", async (ui, page, s
   await ui.sees("#status", "Copied the link");
   const link = await ui.clipboard();
   assert.ok(link.startsWith(`${site.url}#v1.0.6.`));
-  await page.getByLabel("Mask tool names").check();
+  await page.getByLabel("Mask those names").check();
   await page.locator("#sharing .shared").first().filter({ hasNotText: "book_ferry" }).waitFor();
 
   await page.goto("about:blank");

@@ -128,7 +128,7 @@ func maskLevel() int {
 }
 
 func restoreMasks() {
-	if view.MaskLevel(maskLevel()) == view.MaskNothing {
+	if view.MasksLessThanDefault(view.MaskLevel(maskLevel())) {
 		document.Underlying().Call("querySelector", "[name=mask]").Set("checked", true)
 	}
 }

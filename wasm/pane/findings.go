@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/view"
@@ -80,7 +81,7 @@ func clients(o *view.Overview) []node {
 			when(!o.ClientsDue, el("p.quiet", "No client received the stream in this form, so none is shown.")),
 		}
 	}
-	// Only the real SDK is rated. It earns no tick for passing on a faulty stream.
+	// Only real SDKs are rated. They earn no tick for passing on a faulty stream.
 	list := func(clients []view.Client, rated bool) node {
 		return el("ul.clients", tree.Map(clients, func(c view.Client) node {
 			kind := "note"
@@ -89,13 +90,18 @@ func clients(o *view.Overview) []node {
 				kind = "error"
 			case rated && c.Silent:
 				kind = "warning"
-			case rated && o.Healthy:
+			case rated && o.Healthy && !c.Unsure:
 				kind = "ok"
 			}
 			return el("li", icon(kind), el("div", el("strong", c.Name), el("p", rich(c.Summary))))
 		}))
 	}
-	sdk, mistakes := o.Clients[:1], o.Clients[1:]
+	sdks := slices.DeleteFunc(slices.Clone(o.Clients), func(c view.Client) bool { return !c.IsSDK })
+	mistakes := o.Clients[len(sdks):]
 	caption := el("p.caption", "If your own code makes a common mistake")
-	return []node{list(sdk, true), when(len(mistakes) > 0, el("div", caption, list(mistakes, false)))}
+	return []node{
+		list(sdks, true),
+		when(o.ClientsAssume != "", el("p.quiet", rich(o.ClientsAssume))),
+		when(len(mistakes) > 0, el("div", caption, list(mistakes, false))),
+	}
 }

@@ -13,6 +13,8 @@ func Comparison(c view.Comparison) []node {
 	}
 	return []node{
 		el("p.outcome", icon(tone[c.Equal]), el("strong", rich(c.Summary))),
+		el("p", "A, the loaded capture. ", rich(c.A.Summary)),
+		el("p", "B, this one. ", rich(c.B.Summary)),
 		el("ul.clients", tree.Map(c.Items, func(item view.Difference) node {
 			var places []node
 			if item.A != nil {

@@ -12,7 +12,7 @@ import (
 var compareVerb = &verb{
 	name:        "compare",
 	operands:    "A B",
-	purpose:     "Compare two captures of one response.",
+	purpose:     "Say whether B, a capture of the same responses, is as good as A.",
 	details:     "Exit status: 0 equal, 1 different, 2 no comparison.",
 	minOperands: 2,
 	maxOperands: 2,
@@ -25,7 +25,7 @@ var compareVerb = &verb{
 func compareFiles(c console, files []string, asJSON bool) (status, error) {
 	var sides []*capture.Capture
 	for _, file := range files {
-		side, err := c.diagnose(file)
+		side, err := c.diagnose(file, "")
 		if err != nil {
 			return noReport, fmt.Errorf("%s: %w", file, err)
 		}
@@ -44,7 +44,7 @@ func compareFiles(c console, files []string, asJSON bool) (status, error) {
 }
 
 func printComparison(out io.Writer, comparison compare.Comparison) {
-	fmt.Fprintln(out, comparison.Summary)
+	fmt.Fprintf(out, "%s\n\n  A: %s\n  B: %s\n", comparison.Summary, comparison.A.Summary, comparison.B.Summary)
 	for _, item := range comparison.Items {
 		fmt.Fprintf(out, "\n  %s: %s\n", item.Kind, item.Text)
 		if item.IsEqual() {

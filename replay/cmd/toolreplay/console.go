@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -46,12 +47,28 @@ func fileOrInput(operands []string) string {
 }
 
 // diagnose reads a capture for a task that needs more of it than the report.
-func (c console) diagnose(file string) (*capture.Capture, error) {
+func (c console) diagnose(file, schemaFile string) (*capture.Capture, error) {
+	schema, err := c.readSchema(schemaFile)
+	if err != nil {
+		return nil, err
+	}
 	data, err := c.read(file)
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Run(data, pipeline.Options{})
+	return pipeline.Run(data, pipeline.Options{Schema: schema})
+}
+
+// readSchema returns nil for no file.
+func (c console) readSchema(file string) ([]byte, error) {
+	if file == "" {
+		return nil, nil
+	}
+	schema, err := c.read(file)
+	if err == nil && len(schema) == 0 {
+		return nil, errors.New("the schema file is empty")
+	}
+	return schema, err
 }
 
 // read stops just past the limit on size, which the engine then names.

@@ -21,7 +21,8 @@ var exportVerb = &verb{
 		flags.StringVar(&e.format, "format", "", "the `FORMAT`: sse or jsonl for a fixture, markdown for a bug report")
 		flags.IntVar(&e.message, "message", 0, "take message `N`, from 0, and not the first faulty one")
 		flags.IntVar(&e.until, "until", 0, "end the fixture after this `EVENT`, from 1")
-		flags.BoolVar(&e.names, "names", false, "in a bug report, mask tool names and argument keys too")
+		flags.StringVar(&e.schema, "schema", "", schemaForSharing)
+		e.maskFlags = addMaskFlags(flags, "in a bug report, ")
 		flags.BoolVar(&e.unmasked, "no-redact", false, "in a bug report, mask nothing")
 		return e.run
 	},
@@ -30,10 +31,11 @@ var exportVerb = &verb{
 const markdown = "markdown"
 
 type exporter struct {
-	flags           *flag.FlagSet
-	format          string
-	message, until  int
-	names, unmasked bool
+	flags          *flag.FlagSet
+	format, schema string
+	message, until int
+	unmasked       bool
+	*maskFlags
 }
 
 func (e *exporter) checkFlags() error {
@@ -44,6 +46,10 @@ func (e *exporter) checkFlags() error {
 	case isFixture && e.names:
 		return errors.New("--names does not apply to a fixture, which is never masked; " +
 			"use toolreplay redact --names FILE | toolreplay export --format " + e.format)
+	case (isFixture || e.unmasked) && e.keepKeys:
+		return errors.New("--keep-keys applies only to a bug report that is masked")
+	case isFixture && e.schema != "":
+		return errors.New("--schema does not apply to a fixture")
 	case isFixture && e.unmasked:
 		return errors.New("--no-redact does not apply to a fixture, which is never masked")
 	case !isFixture && isSet(e.flags, "until"):
@@ -58,7 +64,7 @@ func (e *exporter) run(c console, operands []string) (status, error) {
 	if err := e.checkFlags(); err != nil {
 		return noReport, err
 	}
-	diagnosed, err := c.diagnose(fileOrInput(operands))
+	diagnosed, err := c.diagnose(fileOrInput(operands), e.schema)
 	if err != nil {
 		return noReport, err
 	}
@@ -91,7 +97,14 @@ func (e *exporter) chooseMessage(c console, diagnosed *capture.Capture) error {
 
 func (e *exporter) write(c console, diagnosed *capture.Capture) ([]byte, error) {
 	if e.format == markdown {
-		shared, err := redactAndWarn(c, diagnosed, e.level())
+		level, err := e.level()
+		if err != nil {
+			return nil, err
+		}
+		if e.unmasked {
+			level = redact.Nothing
+		}
+		shared, err := redactAndWarn(c, diagnosed, level)
 		if err != nil {
 			return nil, err
 		}
@@ -101,14 +114,4 @@ func (e *exporter) write(c console, diagnosed *capture.Capture) ([]byte, error) 
 		e.until = len(diagnosed.View(e.message).Records)
 	}
 	return export.Fixture(diagnosed, e.message, e.until, export.Format(e.format))
-}
-
-func (e *exporter) level() redact.Level {
-	switch {
-	case e.names:
-		return redact.Everything
-	case e.unmasked:
-		return redact.Nothing
-	}
-	return redact.Values
 }

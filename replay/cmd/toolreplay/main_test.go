@@ -35,7 +35,7 @@ func TestCommands(t *testing.T) {
 		{"redact @basics/two-fragments.sse", 0, `"partial_json":"\"xxxx`},
 		{"export --format jsonl --until 1 @basics/two-fragments.sse", 0, `{"type":"message_start"`},
 		{"export --format sse --message 1 @faults/restart.sse", 0, "event: message_stop"},
-		{"export --format markdown @faults/truncated-claude.sse", 0, `"title": "xxxxxxxxxxxx"`},
+		{"export --format markdown @faults/truncated-claude.sse", 0, `"xxxxx": "xxxxxxxxxxxx"`},
 		{"export --format markdown --no-redact @faults/truncated-claude.sse", 0, "Mooring rota"},
 		{"explain input-resent", 0, "Usual cause: A gateway"},
 		{"explain Extra data: line 1 column 9", 0, "inputs-merged"},

@@ -90,6 +90,9 @@ func printFinding(out io.Writer, f *check.Finding) {
 func printOutcomes(out io.Writer, outcomes []client.Outcome) {
 	if len(outcomes) > 0 {
 		fmt.Fprint(out, "\n  What would my client get?\n")
+		if assumption := outcomes[0].Assumes; assumption != "" {
+			fmt.Fprintf(out, "    %s\n", assumption)
+		}
 	}
 	for _, o := range outcomes {
 		fmt.Fprintf(out, "    %s\n      %s\n", o.Client, o.Summary)

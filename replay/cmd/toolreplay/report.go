@@ -60,20 +60,13 @@ func (r *reporter) run(c console, operands []string) (status, error) {
 }
 
 func (r *reporter) parse(c console, file string) (*replay.Capture, error) {
-	var options replay.Options
-	if r.schemaFile != "" {
-		schema, err := c.read(r.schemaFile)
-		if err != nil {
-			return nil, err
-		}
-		if len(schema) == 0 {
-			return nil, errors.New("the schema file is empty")
-		}
-		options.Schema = schema
+	schema, err := c.readSchema(r.schemaFile)
+	if err != nil {
+		return nil, err
 	}
 	data, err := c.read(file)
 	if err != nil {
 		return nil, err
 	}
-	return replay.Parse(data, options)
+	return replay.Parse(data, replay.Options{Schema: schema})
 }

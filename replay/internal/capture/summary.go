@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
@@ -29,7 +30,7 @@ func (c *Capture) SummaryParts() (title, sentence string) {
 	title = verdictTitles[c.Verdict()]
 	f := c.lead()
 	if f == nil {
-		return title, c.whatIsSound() + "."
+		return title, c.whatIsSound() + "." + c.uncheckedEmptyInput()
 	}
 	isAmongSeveral := f.Message != nil && f.Request == nil && len(c.Messages) > 1 ||
 		f.Message == nil && f.Request != nil && len(c.Requests) > 1
@@ -82,6 +83,21 @@ func (c *Capture) IsCleared() bool {
 	}
 	return c.lead() == nil && !hasFollowUp && len(c.Messages) > 0 && !slices.ContainsFunc(c.Messages, isPartial) &&
 		!slices.ContainsFunc(c.Findings, isRefusedBySDK)
+}
+
+// uncheckedEmptyInput is said because a gateway that drops every argument leaves no other trace.
+func (c *Capture) uncheckedEmptyInput() string {
+	for _, m := range c.Messages {
+		for _, call := range m.Calls {
+			isEmpty := call.IsObject() && call.Root.Empty() && call.Kind == event.ClientCall
+			if isEmpty && m.Validity[call.Call] == "" && !call.BuiltIn {
+				return fmt.Sprintf(" The input of %s is empty, and without its schema nothing shows whether that "+
+					"is right.",
+					phrase.Quote(Title(call), shownText))
+			}
+		}
+	}
+	return ""
 }
 
 func (c *Capture) whatIsSound() string {

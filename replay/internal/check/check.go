@@ -79,7 +79,7 @@ var Groups = []Group{
 		CallInText, DeltaTypeMismatch, OrphanDelta, DeltaAfterStop, DuplicateStart, CallsMissing, CallWithdrawn,
 		StartMissing, BlockStopMissing,
 		StopReasonMissing, EndMissing, StopUnexplained, OutputLimit, StopReasonEarly, StopReasonMismatch, EventAfterEnd,
-		OrphanStop,
+		OrphanStop, PartMissing,
 		Stall,
 	}},
 	{"Identity", []*Check{

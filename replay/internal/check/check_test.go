@@ -36,7 +36,7 @@ func TestTheOrderOfTheChecksDoesNotMatterAndTheyChangeNothing(t *testing.T) {
 			t.Fatal(path, err)
 		}
 		for i, m := range c.Messages {
-			if got, want := allFindings(check.NewRunner(nil).RunThese(backwards, m.Message, i)), allFindings(check.NewRunner(nil).RunThese(check.All, m.Message, i)); got != want {
+			if got, want := allFindings(check.NewRunner(nil, nil).RunThese(backwards, m.Message, i)), allFindings(check.NewRunner(nil, nil).RunThese(check.All, m.Message, i)); got != want {
 				t.Errorf("%s:\n got %s\nwant %s", path, got, want)
 			}
 		}

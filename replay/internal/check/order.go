@@ -1,7 +1,10 @@
 package check
 
 import (
+	"bytes"
+
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
 
 // OrphanDelta is a delta with no start.
@@ -130,4 +133,36 @@ var EventAfterEnd = &Check{
 		p.departed(d, sprintf("event %d comes after the stream's end in event %d.", d.Event, p.End.Event),
 			"Most clients have stopped reading by then.")
 	},
+}
+
+// PartMissing is text for a content part that was never announced.
+var PartMissing = &Check{
+	Code: "part-missing", Severity: Note, Telling: true,
+	When:    "In Responses, a text delta comes with no `response.content_part.added` before it.",
+	Cause:   "A translator that opens the item and not its part. The official SDK's stream helper throws.",
+	Symptom: "missing content at index 0",
+	Fix:     "Add the content part after the item, before its first delta.",
+	onMessage: func(p *pass) {
+		for _, b := range p.Blocks {
+			if p.Rules.PartStart == "" || b.Kind != event.TextBlock || b.Fragments == 0 || b.Orphan {
+				continue
+			}
+			if first := b.EventOf(0); !p.lostBefore(first) && !p.announcesPart(b.Opened, first) {
+				p.report(first, sprintf("event %d sends text with no `%s` before it.", first, p.Rules.PartStart), "")
+			}
+		}
+	},
+}
+
+// announcesPart also takes an item that comes with its part in place.
+func (p *pass) announcesPart(from, until int) bool {
+	const searched = 64
+	for n := from; n < until; n++ {
+		payload := p.Payload(n)
+		if n-from > searched || bytes.Contains(payload, []byte(p.Rules.PartStart)) ||
+			bytes.Contains(payload, []byte(`"text"`)) {
+			return true
+		}
+	}
+	return false
 }

@@ -15,18 +15,28 @@ type Diagnosis struct {
 	// It is for display, and never an input.
 	Intended map[int][]byte
 	Validity map[int]Validity // by call
+
+	Tools        *schema.Tools // those that it was checked against, or nil
+	SchemaFaults []SchemaFault
 }
 
 // Runner diagnoses the messages of one capture, under one budget for schema work.
 type Runner struct {
-	given     *schema.Tools // by the user; else each message's own are used
+	given     *schema.Tools         // by the user; else each message's own are used
+	carried   map[int][]SchemaFault // by message
 	validator schema.Validator
 	offer     Offer // the latest, and its tools
 	offered   *schema.Tools
 }
 
-// NewRunner takes the user's tools, or nil.
-func NewRunner(given *schema.Tools) *Runner { return &Runner{given: given} }
+// NewRunner takes the user's tools or nil, and the faults that a shared capture carries.
+func NewRunner(given *schema.Tools, carried []SchemaFault) *Runner {
+	r := &Runner{given: given, carried: map[int][]SchemaFault{}}
+	for _, fault := range carried {
+		r.carried[fault.Message] = append(r.carried[fault.Message], fault)
+	}
+	return r
+}
 
 // Run checks message number n. The checks may run in any order: each sees only
 // the message, and what one explains of another's findings is dropped afterwards.
@@ -42,10 +52,14 @@ func (r *Runner) run(checks []*Check, m *assembly.Message, n int, offer Offer) D
 		p.sortCalls()
 		p.tools = r.toolsOf(m, offer)
 		p.validations = r.validate(m, p.tools)
+		if p.tools == nil {
+			p.validations = carriedValidations(m, r.carried[n])
+		}
 	}
 	p.run(checks)
 	standing := withoutSuperseded(p.findings)
 	diagnosis := Diagnosis{Intended: intendedOf(standing), Validity: validityOf(p.validations)}
+	diagnosis.Tools, diagnosis.SchemaFaults = p.tools, faultsOf(n, p.validations)
 	diagnosis.Findings = fold(standing)
 	Sort(diagnosis.Findings)
 	return diagnosis

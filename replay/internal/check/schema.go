@@ -18,23 +18,29 @@ var ToolUnknown = &Check{
 	Fix:     "Return an error that lists the tools, so that the model can try again.",
 	listed:  maxListed,
 	onMessage: func(p *pass) {
-		const shownNames = 12
 		for _, v := range p.validations {
 			if v.validity != UnknownTool {
 				continue
 			}
-			names := p.tools.Names
-			detail := sprintf("It offers %s.", quote(strings.Join(names[:min(len(names), shownNames)], ", ")))
-			if near := schema.NearMiss(v.call.Name, names); near != "" {
-				detail = sprintf("It offers %s, which is a near miss.", quote(near))
-			}
 			p.reportOn(v.call, v.call.Opened, sprintf("the request offers no tool named %s.", quote(v.call.Name)),
-				detail)
+				p.whatIsOffered(v.call.Name))
 		}
 	},
 }
 
-const maxListedViolations = 200
+func (p *pass) whatIsOffered(unknown string) string {
+	const shownNames = 12
+	if p.tools == nil {
+		return "The tools are not shared, so this comes from the original capture."
+	}
+	names := p.tools.Names
+	if near := schema.NearMiss(unknown, names); near != "" {
+		return sprintf("It offers %s, which is a near miss.", quote(near))
+	}
+	return sprintf("It offers %s.", quote(strings.Join(names[:min(len(names), shownNames)], ", ")))
+}
+
+const maxListedViolations = schema.MaxViolations
 
 // SchemaViolation is an input that breaks its tool's schema.
 var SchemaViolation = &Check{
@@ -53,7 +59,7 @@ var SchemaViolation = &Check{
 				latest = p.reportViolation(v.call, violation)
 			}
 			listed += len(shown)
-			if unlisted := len(v.violations) - len(shown); unlisted > 0 { // not worth wording
+			if unlisted := v.unlisted + len(v.violations) - len(shown); unlisted > 0 { // not worth wording
 				latest.absorb(&Finding{Count: unlisted})
 			}
 		}

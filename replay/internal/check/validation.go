@@ -27,6 +27,7 @@ type validation struct {
 	call       *assembly.Block
 	validity   Validity
 	violations []schema.Violation
+	unlisted   int   // more violations
 	err        error // why the schema could not be applied
 }
 
@@ -83,7 +84,7 @@ func (r *Runner) validateCall(call *assembly.Block, definition []byte) validatio
 		input = jsonscan.Parse(call.Input())
 	}
 	result, err := r.validator.Validate(definition, input)
-	v := validation{call: call, validity: Valid, violations: result.Violations, err: err}
+	v := validation{call: call, validity: Valid, violations: result.Violations, unlisted: result.Unlisted, err: err}
 	switch {
 	case err != nil:
 		v.validity = SchemaUnknown

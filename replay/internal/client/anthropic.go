@@ -2,11 +2,14 @@ package client
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/jserror"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 const (
@@ -19,6 +22,7 @@ type sdkBlock struct {
 	Call
 	kind     string
 	buffer   []byte
+	scanner  jsonscan.Scanner // over the buffer
 	stops    int
 	buffered bool // a delta has replaced the start's input
 }
@@ -28,29 +32,25 @@ const maxStops = 16
 
 // messageStream is the state of the SDK's MessageStream.
 type messageStream struct {
-	content          []*sdkBlock
-	started, stopped bool
+	content              []*sdkBlock
+	started, stopped     bool
+	hasContent, hasUsage bool // in its start
 }
 
 // anthropic follows MessageStream with no listeners.
-func anthropic(m *assembly.Message) Outcome {
+func anthropic(frames []frame, _ int) Outcome {
 	var stream messageStream
 	var doc jsonscan.Doc
-	last, bad := len(m.Records), badFrame(m, false)
-	for n := 1; n <= last && n != bad; n++ {
-		if problem := stream.add(dialect.Unwrap(doc.Parse(m.Payload(n)))); problem != "" {
-			return thrown(n, problem)
+	for _, f := range frames {
+		if problem := stream.addFrame(f, doc.Parse(f.data)); problem != "" {
+			return thrown(f.event, problem)
 		}
 	}
 	switch {
-	case bad > 0:
-		return thrown(min(bad, last), "SyntaxError")
-	case m.Restarted && stream.started:
-		return thrown(last, secondStart)
 	case !stream.started:
-		return thrown(last, "request ended without sending any chunks")
+		return thrown(lastEvent(frames), "request ended without sending any chunks")
 	case !stream.stopped:
-		return thrown(last, m.Rules.WithoutEnd)
+		return thrown(lastEvent(frames), dialect.Anthropic.WithoutEnd)
 	}
 	var o Outcome
 	for _, b := range stream.content {
@@ -61,19 +61,67 @@ func anthropic(m *assembly.Message) Outcome {
 	return o
 }
 
+func (s *messageStream) addFrame(f frame, e jsonscan.Value) (problem string) {
+	switch {
+	case f.unterminated, f.name == "", f.name == "ping":
+		return ""
+	case f.name == "error":
+		return anthropicError(e, f.data)
+	case len(f.data) == 0:
+		return ""
+	case !e.Exists():
+		return jserror.Of(f.data)
+	}
+	return s.add(e)
+}
+
+func anthropicError(body jsonscan.Value, data []byte) string {
+	const pathLabel = "path: /v1/messages"
+	failure := body.Get("error")
+	if !body.Exists() {
+		return string(wtf8.AppendQuoted(nil, data)) + " (" + pathLabel + ")"
+	}
+	text := cmp.Or(string(failure.Get("message").Text()), string(body.Get("message").Text()), string(body.Compact(nil)))
+	if failure.Get("details").Set() {
+		return text + "…"
+	}
+	var labels []string
+	if id := body.Get("request_id").Str(); id != "" {
+		labels = append(labels, "request_id: "+id)
+	}
+	labels = append(labels, pathLabel)
+	if kind := failure.Get("type").Str(); kind != "" {
+		labels = append(labels, "type: "+kind)
+	}
+	return text + " (" + strings.Join(labels, ", ") + ")"
+}
+
+// cannotRead is JavaScript's error for a property of a value that is not there.
+func cannotRead(holder jsonscan.Value, property string) string {
+	return fmt.Sprintf("Cannot read properties of %s (reading '%s')", appendAsString(nil, holder), property)
+}
+
 // add returns what the SDK throws at an event, or "".
 func (s *messageStream) add(e jsonscan.Value) (problem string) {
 	switch kind := e.Get("type").Str(); {
-	case kind == "error":
-		return cmp.Or(e.Get("error").Get("message").Str(), string(e.Raw()))
 	case kind == "message_start" && s.started:
 		return secondStart
 	case kind == "message_start":
 		s.started = true
+		s.hasContent, s.hasUsage = e.Get("message").Get("content").Exists(), e.Get("message").Get("usage").Exists()
+		if message := e.Get("message"); !message.Set() || message.Get("content").Kind() == jsonscan.Null {
+			return unsure
+		}
 		for whole := range e.Get("message").Get("content").Items() {
 			s.content = append(s.content, newBlock(whole))
 		}
 	case !s.started:
+	case !s.hasContent && kind == "content_block_start":
+		return cannotRead(jsonscan.Value{}, "push")
+	case !s.hasContent && kind != "message_delta":
+		return unsure
+	case kind == "content_block_delta" && !e.Get("delta").Set():
+		return cannotRead(e.Get("delta"), "type")
 	case kind == "content_block_start":
 		s.content = append(s.content, newBlock(e.Get("content_block")))
 	case kind == "content_block_delta" && len(s.content) == 0:
@@ -88,8 +136,12 @@ func (s *messageStream) add(e jsonscan.Value) (problem string) {
 			b.stops++
 			return b.call().Error
 		}
+	case kind == "message_delta" && !e.Get("delta").Set():
+		return cannotRead(e.Get("delta"), "stop_reason")
 	case kind == "message_delta" && !e.Get("usage").Set():
-		return "Cannot read properties of undefined (reading 'output_tokens')"
+		return cannotRead(e.Get("usage"), "output_tokens")
+	case kind == "message_delta" && !s.hasUsage:
+		return "Cannot set properties of undefined (setting 'output_tokens')"
 	case kind == "message_stop":
 		s.stopped = true
 	}

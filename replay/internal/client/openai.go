@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/jserror"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
@@ -28,30 +27,52 @@ type sdkCall struct {
 }
 
 // openAI follows ChatCompletionStream for a request with no strict tool.
-func openAI(m *assembly.Message) Outcome {
+func openAI(frames []frame, own int) Outcome {
 	var choice sdkChoice
-	var doc jsonscan.Doc
-	last := cmp.Or(m.End.Event, len(m.Records)) // it stops reading at [DONE]
-	bad := badFrame(m, true)
-	for n := 1; n <= last && n != bad && n != m.End.Event; n++ {
-		if problem := choice.addChunk(doc.Parse(m.Payload(n)), m.Choice); problem != "" {
-			return thrown(n, problem)
-		}
+	if o, stopped := readAsOpenAI(frames, func(chunk jsonscan.Value) string {
+		return choice.addChunk(chunk,
+			own)
+	}); stopped {
+		return o
 	}
-	if bad > 0 && (!m.End.Came() || bad <= last) {
-		return thrown(min(bad, last), "Error reading response: malformed server-sent event JSON.")
-	}
-	calls, problem := choice.finish(m.Choice)
+	calls, problem := choice.finish(own)
 	if problem != "" {
-		return thrown(last, problem)
+		return thrown(lastEvent(frames), problem)
 	}
 	return Outcome{Calls: calls}
 }
 
-func (c *sdkChoice) addChunk(chunk jsonscan.Value, own int) (problem string) {
-	if failure := chunk.Get("error"); !failure.Empty() {
-		return cmp.Or(failure.Get("message").Str(), failure.Str(), string(failure.Raw()))
+// readAsOpenAI hands each event to add, up to [DONE] or the first problem.
+func readAsOpenAI(frames []frame, add func(jsonscan.Value) (problem string)) (o Outcome, stopped bool) {
+	var doc jsonscan.Doc
+	for _, f := range frames {
+		if f.isDone() {
+			break
+		}
+		var problem string
+		switch e := doc.Parse(f.data); {
+		case !f.hasData && f.name == "":
+		case !e.Exists():
+			problem = "Error reading response: malformed server-sent event JSON."
+		case !e.Get("error").Empty():
+			problem = openAIError(e.Get("error"))
+		case f.name == "error":
+			problem = openAIError(e)
+		default:
+			problem = add(e)
+		}
+		if problem != "" {
+			return thrown(f.event, problem), true
+		}
 	}
+	return Outcome{}, false
+}
+
+func openAIError(failure jsonscan.Value) string {
+	return cmp.Or(string(failure.Get("message").Text()), string(failure.Compact(nil)))
+}
+
+func (c *sdkChoice) addChunk(chunk jsonscan.Value, own int) (problem string) {
 	if chunk.Get("choices").Kind() != jsonscan.Array {
 		return "chunk.choices is not iterable"
 	}

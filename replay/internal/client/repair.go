@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jserror"
@@ -30,13 +29,16 @@ func partialParse(buffer []byte) (json []byte, problem string) {
 		return nil, jserror.Of(buffer)
 	}
 	lexemes = withoutOpenTail(lexemes)
-	for _, l := range lexemes {
-		json = append(append(json, l.text...), ' ')
+	isScalar := func(l lexeme) bool { return !scan.IsOneOf(l.text[0], "{}[]:,") }
+	for i, l := range lexemes {
+		if i > 0 && isScalar(lexemes[i-1]) && isScalar(l) {
+			json = append(json, ' ')
+		}
+		json = append(json, l.text...)
 	}
 	for _, closer := range slices.Backward(closers) {
-		json = append(json, closer, ' ')
+		json = append(json, closer)
 	}
-	json = bytes.TrimSuffix(json, []byte(" "))
 	if problem := jserror.Of(json); problem != "" {
 		return nil, problem
 	}

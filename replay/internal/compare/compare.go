@@ -1,15 +1,14 @@
-// Package compare sets two captures of one response side by side, whatever
+// Package compare sets two captures of the same responses side by side, whatever
 // their dialects and chunkings.
 package compare
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
-	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
@@ -17,12 +16,21 @@ import (
 type Comparison struct {
 	Equal   bool   `json:"equal"`
 	Summary string `json:"summary"`
-	Items   []Item `json:"items"` // one per pair of calls, then the stop reasons
+	A       Side   `json:"a"`
+	B       Side   `json:"b"`
+	Items   []Item `json:"items"` // one per pair of calls, then the other differences
 }
 
-// Item is a pair of calls with their first difference, or a rewritten stop reason.
+// Side is the diagnosis of one capture.
+type Side struct {
+	Verdict check.Verdict `json:"verdict"`
+	Summary string        `json:"summary"`
+}
+
+// Item is a pair of calls with their first difference, or another difference.
 type Item struct {
-	Kind string `json:"kind"` // "equal", or what happened
+	Kind string `json:"kind"`           // "equal", or what happened
+	Code string `json:"code,omitempty"` // of a finding that only B has
 	Text string `json:"text"`
 	A    *Place `json:"a,omitempty"`
 	B    *Place `json:"b,omitempty"`
@@ -44,13 +52,12 @@ const Equal = "equal"
 
 type call struct {
 	*assembly.Block
-	message *assembly.Message
-	number  int // of the message
+	message *message
 	partner *call
 }
 
 func (c *call) at(event int) *Place {
-	return &Place{Message: c.number, Call: &c.Call, Event: event, Line: c.message.Line(event)}
+	return &Place{Message: c.message.number, Call: &c.Call, Event: event, Line: c.message.Line(event)}
 }
 
 func (c *call) title() string { return phrase.Code(capture.Title(c.Block)) }
@@ -63,26 +70,26 @@ func (c *call) text() []byte {
 	return c.Raw
 }
 
-func callsOf(c *capture.Capture) (calls []*call) {
-	for n, m := range c.Messages {
-		for _, b := range m.Calls {
-			calls = append(calls, &call{Block: b, message: m.Message, number: n})
-		}
-	}
-	return calls
-}
-
-// Captures compares the calls of a and b, and their stop reasons.
+// Captures says whether b is as good as a.
 func Captures(a, b *capture.Capture) Comparison {
-	before, after := callsOf(a), callsOf(b)
-	pair(before, after)
-	result := Comparison{Items: append(compareCalls(before, after), compareStops(a, b)...)}
+	before, after := messagesOf(a), messagesOf(b)
+	pairMessages(before, after)
+	pairCalls(before, after)
+	calls := callsOf(before)
+	result := Comparison{A: Side{a.Verdict(), a.Summary()}, B: Side{b.Verdict(), b.Summary()}}
+	result.Items = compareCalls(calls, callsOf(after))
+	result.Items = append(result.Items, compareMessages(before, after)...)
+	result.Items = append(result.Items, findingsOnlyInB(a, b, after)...)
 	if first := slices.IndexFunc(result.Items, func(item Item) bool { return !item.IsEqual() }); first >= 0 {
 		result.Summary = "Different: " + result.Items[first].Text
 		return result
 	}
 	result.Equal = true
-	result.Summary = fmt.Sprintf("Equal: both captures give the same %s.", phrase.Count(len(before), "call"))
+	result.Summary = fmt.Sprintf("Equal: both captures give the same %s and text, and B has no fault that A lacks.",
+		phrase.Count(len(calls), "call"))
+	if len(before)+len(after) == 0 {
+		result.Summary = "Equal: neither capture holds a response, and B has no fault that A lacks."
+	}
 	return result
 }
 
@@ -90,13 +97,13 @@ func compareCalls(before, after []*call) []Item {
 	items := []Item{}
 	merged := mergers(before)
 	for _, c := range before {
-		switch into := merged[c]; {
+		switch into := merged[c].into; {
 		case c.partner == nil && into != nil:
 			items = append(items, Item{
 				Kind: "call-merged",
 				Text: fmt.Sprintf("%s was merged into %s.", c.title(), into.title()),
 				A:    c.at(c.Opened),
-				B:    into.at(into.EventOf(bytes.LastIndex(into.Raw, c.Raw))),
+				B:    into.at(into.EventOf(merged[c].offset)),
 			})
 		case c.partner == nil:
 			items = append(items, Item{Kind: "call-dropped", Text: c.title() + " is missing from B.",
@@ -118,8 +125,8 @@ const shownWord = 80
 
 // difference names the first way in which a pair differs.
 func difference(a, b *call) Item {
-	if !jsonscan.SameValue(a.text(), b.text()) && len(a.Raw)+len(b.Raw) > 0 {
-		return textDifference(a, b)
+	if item, differs := inputDifference(a, b); differs {
+		return item
 	}
 	item := Item{Kind: Equal, Text: a.title() + " is equal.", A: a.at(a.Opened), B: b.at(b.Opened)}
 	rulesA, rulesB := a.message.Rules, b.message.Rules
@@ -129,13 +136,16 @@ func difference(a, b *call) Item {
 	case a.Name != b.Name:
 		item.Kind = "name-changed"
 		item.Text = fmt.Sprintf("The name was rewritten: %s in A, %s in B.", a.title(), b.title())
-	case a.ID != b.ID && rulesA.Name == rulesB.Name:
+	case a.ID != "" && b.ID == "" && (rulesA.Name == rulesB.Name || rulesB.NeedsID):
+		item.Kind = "id-lost"
+		item.Text = fmt.Sprintf("B has lost the id of %s, %s.", a.title(), phrase.Quote(a.ID, shownWord))
+	case a.ID != b.ID && a.ID != "" && rulesA.Name == rulesB.Name:
 		item.Kind = "id-changed"
 		item.Text = fmt.Sprintf("The id of %s was rewritten: %s.", a.title(), ids)
 	case a.State != b.State:
 		item.Kind, item.A, item.B = "state-changed", a.at(a.Settled), b.at(b.Settled)
 		item.Text = fmt.Sprintf("%s has the same text, but is %s in A and %s in B.", a.title(), a.State, b.State)
-	case a.ID != b.ID: // a translation makes ids in its own form
+	case a.ID != b.ID && a.ID != "" && b.ID != "": // a translation makes ids in its own form
 		item.Text = fmt.Sprintf("%s is equal, apart from its id, which the translation rewrote: %s.", a.title(), ids)
 	}
 	return item

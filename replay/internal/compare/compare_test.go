@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
@@ -20,12 +22,16 @@ func parse(t *testing.T, d construct.Dialect, s construct.Script) *capture.Captu
 func TestOneResponseIsEqualInAnyDialectAndChunking(t *testing.T) {
 	for seed, random := range construct.Seeds(200) {
 		script, inputs := construct.RandomScript(random)
-		a := parse(t, construct.Dialects[random.IntN(len(construct.Dialects))], script)
+		from, to := construct.Dialects[random.IntN(len(construct.Dialects))], construct.Dialects[seed%len(construct.Dialects)]
+		if from.Name == "cohere" || to.Name == "cohere" { // its text before a call is a plan, which is reasoning
+			script.Text = nil
+		}
+		a := parse(t, from, script)
 		script.Interleaved = !script.Interleaved
 		for i := range script.Calls {
 			script.Calls[i].Fragments = construct.RandomSplit(random, inputs[i])
 		}
-		if result := Captures(a, parse(t, construct.Dialects[seed%len(construct.Dialects)], script)); !result.Equal || len(result.Items) != len(inputs) {
+		if result := Captures(a, parse(t, to, script)); !result.Equal || len(result.Items) != len(inputs) {
 			t.Errorf("seed %d: %s", seed, result.Summary)
 		}
 	}
@@ -56,7 +62,7 @@ func TestTheFirstDifferenceIsNamedWithItsEventOnEachSide(t *testing.T) {
 		{"stop-reason-changed", 8, 8, construct.Script{Calls: []construct.Call{first, second}, Limited: true}},
 	} {
 		result := Captures(a, parse(t, construct.Chat, c.b))
-		items := slices.DeleteFunc(result.Items, func(item Item) bool { return item.Kind == Equal })
+		items := slices.DeleteFunc(result.Items, func(item Item) bool { return item.Kind == Equal || item.Code != "" })
 		event := func(p *Place) int {
 			if p == nil {
 				return 0
@@ -65,6 +71,57 @@ func TestTheFirstDifferenceIsNamedWithItsEventOnEachSide(t *testing.T) {
 		}
 		if result.Equal || len(items) != 1 || items[0].Kind != c.kind || event(items[0].A) != c.eventA || event(items[0].B) != c.eventB {
 			t.Errorf("%s: %+v", c.kind, items)
+		}
+	}
+}
+
+func parseText(t *testing.T, text string) *capture.Capture {
+	c, err := pipeline.Run([]byte(text), pipeline.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestADifferenceIsPlacedByValue(t *testing.T) {
+	const a = `{"city":"Tromsø","days":3,"note":"a b"}`
+	for b, want := range map[string]string{
+		`{ "city": "Troms\u00f8", "days": 4, "note": "a b" }`: "character 25, A has `3` where B has `4`",
+		`{ "note": "a b", "city": "Troms\u00f8" }`:            "B lost 8 characters: `\"days\":3`",
+		`{ "city": "Troms\u00f8", "days": 3, "note": "ab" }`:  "character 36, B lost 1 character",
+		`{ "city": "Tr: 3, "note": "a b" }`:                   "character 12, B lost 12 characters",
+		`{ "city": "Troms\u00f8", "days": 3, "note": "a b"`:   "character 39, B lost 1 character: `}`",
+	} {
+		if got := Captures(parseText(t, a), parseText(t, b)).Summary; !strings.Contains(got, want) {
+			t.Errorf("%s: %s", b, got)
+		}
+	}
+}
+
+func TestSessionsArePairedExchangeByExchange(t *testing.T) {
+	session := func(days ...int) *capture.Capture {
+		text := ""
+		for _, n := range days {
+			call := construct.Call{ID: "call_0", Name: "tides", Fragments: []string{fmt.Sprintf(`{\"days\":%d}`, n)}}
+			script := construct.Script{ID: fmt.Sprint(len(text)), Calls: []construct.Call{call}}
+			text += construct.SSE(construct.Claude.Frames(script))
+		}
+		return parseText(t, text)
+	}
+	for _, c := range []struct {
+		b    *capture.Capture
+		want string
+	}{
+		{session(1, 2, 3), ""},
+		{session(1, 3), "call-dropped 1, message-dropped 1, "},
+		{session(1, 9, 3), "text-changed 1, "},
+	} {
+		got := ""
+		for _, item := range slices.DeleteFunc(Captures(session(1, 2, 3), c.b).Items, Item.IsEqual) {
+			got += fmt.Sprintf("%s %d, ", item.Kind, item.A.Message)
+		}
+		if got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 var likenesses = []func(*call) string{
 	func(c *call) string { return c.ID },
 	func(c *call) string { return c.Name + "\x00" + c.value() },
-	func(c *call) string { return c.Name },
+	func(c *call) string { return "named " + c.Name },
 	(*call).value,
 }
 
@@ -21,6 +21,25 @@ func (c *call) value() string {
 		return string(root.Canonical(nil))
 	}
 	return string(wtf8.Join(c.Raw))
+}
+
+// pairCalls looks in the same exchange first, since ids and names recur in a session.
+func pairCalls(before, after []*message) {
+	for _, m := range before {
+		if m.partner != nil {
+			pair(m.calls, m.partner.calls)
+		}
+	}
+	if len(before) != len(after) {
+		pair(callsOf(before), callsOf(after))
+	}
+}
+
+func callsOf(messages []*message) (calls []*call) {
+	for _, m := range messages {
+		calls = append(calls, m.calls...)
+	}
+	return calls
 }
 
 // pair gives calls their partners, by each likeness in turn, and each time in order.
@@ -46,17 +65,26 @@ func pair(before, after []*call) {
 	}
 }
 
+// merger is the place of a call's text in a call of B.
+type merger struct {
+	into   *call
+	offset int
+}
+
 // mergers finds runs of calls in A whose texts stand joined in one call of B,
 // and maps each of them to that call:
 //
 //	A: {"x":1}   {"y":2}
 //	B: {"x":1}{"y":2}
-func mergers(before []*call) map[*call]*call {
-	merged := map[*call]*call{}
+func mergers(before []*call) map[*call]merger {
+	merged := map[*call]merger{}
 	for i, c := range before {
 		if c.partner != nil && len(c.partner.Raw) > len(c.Raw) {
+			offset := 0
 			for _, part := range partsOfPartner(before, i) {
-				merged[part] = c.partner
+				offset = jsonscan.SkipSpace(c.partner.Raw, offset)
+				merged[part] = merger{c.partner, offset}
+				offset += len(part.Raw)
 			}
 		}
 	}

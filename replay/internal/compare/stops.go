@@ -5,26 +5,21 @@ import (
 	"fmt"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
-	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
-func compareStops(a, b *capture.Capture) (items []Item) {
-	if len(a.Messages) != len(b.Messages) {
+func compareStops(a, b *message) []Item {
+	x, y := a.Message.Message, b.Message.Message
+	if sameStop(x, y) {
 		return nil
 	}
-	for n := range a.Messages {
-		if x, y := a.Messages[n].Message, b.Messages[n].Message; !sameStop(x, y) {
-			items = append(items, Item{
-				Kind: "stop-reason-changed",
-				Text: fmt.Sprintf("The stop reason was rewritten: %s in A, %s in B.", stopWord(x), stopWord(y)),
-				A:    stopPlace(x, n),
-				B:    stopPlace(y, n),
-			})
-		}
-	}
-	return items
+	return []Item{{
+		Kind: "stop-reason-changed",
+		Text: fmt.Sprintf("The stop reason was rewritten: %s in A, %s in B.", stopWord(x), stopWord(y)),
+		A:    a.at(cmp.Or(x.StopReason.Event, len(x.Records))),
+		B:    b.at(cmp.Or(y.StopReason.Event, len(y.Records))),
+	}}
 }
 
 // sameStop compares meanings, since each dialect has its own words.
@@ -59,9 +54,4 @@ func stopWord(m *assembly.Message) string {
 		return "none"
 	}
 	return phrase.Quote(m.StopReason.Word, shownWord)
-}
-
-func stopPlace(m *assembly.Message, number int) *Place {
-	n := cmp.Or(m.StopReason.Event, len(m.Records))
-	return &Place{Message: number, Event: n, Line: m.Line(n)}
 }

@@ -9,61 +9,85 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-// stretch is a part of a call's text.
-type stretch struct{ start, end int }
-
-// textDifference names the first place where two inputs part.
-func textDifference(a, b *call) Item {
+// inputDifference names the first place where two inputs part, in their values and not their spelling.
+func inputDifference(a, b *call) (item Item, differs bool) {
+	if jsonscan.SameValue(a.text(), b.text()) || len(a.Raw)+len(b.Raw) == 0 {
+		return Item{}, false
+	}
 	x, y := stretch{0, len(a.Raw)}, stretch{0, len(b.Raw)}
-	// Between two whole values, spacing and key order are no difference.
-	if first, second := jsonscan.Parse(a.Raw), jsonscan.Parse(b.Raw); first.Exists() && second.Exists() {
-		first, second = narrow(first, second)
-		x.start, x.end = first.Span()
-		y.start, y.end = second.Span()
+	first, second := jsonscan.Parse(a.Raw), jsonscan.Parse(b.Raw)
+	if first.Exists() && second.Exists() {
+		x, y = differingParts(narrow(first, second))
 	}
-	x, y = withoutSharedEnds(a.Raw, b.Raw, x, y)
-
-	const shown = 60
-	was, is := a.Raw[x.start:x.end], b.Raw[y.start:y.end]
-	item := Item{A: a.at(a.EventOf(x.start)), B: b.at(b.EventOf(y.start))}
+	x, y = withoutSharedEnds(charactersOfJSON(a.Raw, x), charactersOfJSON(b.Raw, y))
+	if x.start == x.end && y.start == y.end && first.Exists() == second.Exists() {
+		return Item{}, false
+	}
+	if !first.Exists() || !second.Exists() {
+		x, y = withoutRespacedEnd(a.Raw, b.Raw, x, y)
+	}
+	item = Item{A: a.at(a.EventOf(x.start)), B: b.at(b.EventOf(y.start))}
 	var what string
-	switch {
-	case len(is) == 0:
-		item.Kind = "text-lost"
-		what = fmt.Sprintf("B lost %s: %s", phrase.Count(wtf8.Units(was), "character"), phrase.Quote(was, shown))
-	case len(was) > 0:
-		item.Kind = "text-changed"
-		what = fmt.Sprintf("A has %s where B has %s", phrase.Quote(was, shown), phrase.Quote(is, shown))
-	case bytes.HasSuffix(b.Raw[:y.start], is), bytes.HasPrefix(b.Raw[y.end:], is), jsonscan.SameValue(is, a.Raw):
-		item.Kind = "text-doubled"
-		what = fmt.Sprintf("B has %s twice", phrase.Quote(is, shown))
-	default:
-		item.Kind = "text-added"
-		what = "B adds " + phrase.Quote(is, shown)
-	}
+	item.Kind, what = describeChange(a.Raw, b.Raw, x, y)
 	character := wtf8.Units(a.Raw[:x.start]) + 1
 	item.Text = fmt.Sprintf("In %s, at character %s, %s.", a.title(), phrase.Number(character), what)
-	return item
+	return item, true
 }
 
-// withoutSharedEnds takes off the characters that two stretches start and end with.
-func withoutSharedEnds(a, b []byte, x, y stretch) (stretch, stretch) {
-	for x.start < x.end && y.start < y.end {
-		r, size := wtf8.DecodeRune(a[x.start:x.end])
-		other, otherSize := wtf8.DecodeRune(b[y.start:y.end])
-		if r != other {
-			break
-		}
-		x.start, y.start = x.start+size, y.start+otherSize
+// withoutRespacedEnd ignores every blank, since after a lost quote nothing shows which are in strings.
+func withoutRespacedEnd(a, b []byte, x, y stretch) (stretch, stretch) {
+	restA, restB := withoutSharedEnds(charactersWithoutBlanks(a, x), charactersWithoutBlanks(b, y))
+	if restA.start == restA.end && restB.start == restB.end {
+		return x, y
 	}
-	for x.end > x.start && y.end > y.start {
-		last, otherLast := wtf8.Floor(a, x.end-1), wtf8.Floor(b, y.end-1)
-		if !bytes.Equal(a[last:x.end], b[otherLast:y.end]) {
-			break
-		}
-		x.end, y.end = max(last, x.start), max(otherLast, y.start)
+	return stretch{x.start, restA.end}, stretch{y.start, restB.end}
+}
+
+func describeChange(a, b []byte, x, y stretch) (kind, what string) {
+	const shown = 60
+	was, is := a[x.start:x.end], b[y.start:y.end]
+	switch {
+	case len(is) == 0:
+		count := phrase.Count(wtf8.Units(was), "character")
+		return "text-lost", fmt.Sprintf("B lost %s: %s", count, phrase.Quote(was, shown))
+	case len(was) > 0:
+		return "text-changed", fmt.Sprintf("A has %s where B has %s", phrase.Quote(was, shown), phrase.Quote(is, shown))
+	case bytes.HasSuffix(b[:y.start], is), bytes.HasPrefix(b[y.end:], is), jsonscan.SameValue(is, a):
+		return "text-doubled", fmt.Sprintf("B has %s twice", phrase.Quote(is, shown))
 	}
-	return x, y
+	return "text-added", "B adds " + phrase.Quote(is, shown)
+}
+
+// differingParts is the two values, or a member that only one has, since key order is no difference.
+func differingParts(a, b jsonscan.Value) (x, y stretch) {
+	x.start, x.end = a.Span()
+	y.start, y.end = b.Span()
+	if a.Kind() != jsonscan.Object || b.Kind() != jsonscan.Object {
+		return x, y
+	}
+	lost, isLost := memberOnlyIn(a, b)
+	added, isAdded := memberOnlyIn(b, a)
+	if !isLost && !isAdded {
+		return x, y
+	}
+	return lost, added
+}
+
+// memberOnlyIn returns the place before the closing brace if there is no such member.
+func memberOnlyIn(object, other jsonscan.Value) (member stretch, found bool) {
+	keys := map[string]bool{}
+	for key := range other.Members() {
+		keys[string(key.Text())] = true
+	}
+	for key, value := range object.Members() {
+		if !keys[string(key.Text())] {
+			member.start, _ = key.Span()
+			_, member.end = value.Span()
+			return member, true
+		}
+	}
+	_, end := object.Span()
+	return stretch{end - 1, end - 1}, false
 }
 
 // narrow descends to the smallest pair of values that holds the first difference.
@@ -71,7 +95,7 @@ func narrow(a, b jsonscan.Value) (jsonscan.Value, jsonscan.Value) {
 	const deepest = 16 // each level compares what is below it again
 	for range deepest {
 		inA, inB := children(a), children(b)
-		if a.Kind() != b.Kind() || len(inA) != len(inB) {
+		if a.Kind() != b.Kind() || a.Kind() == jsonscan.Array && len(inA) != len(inB) {
 			break
 		}
 		others := map[string]jsonscan.Value{}

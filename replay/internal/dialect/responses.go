@@ -11,7 +11,8 @@ import (
 var Responses = &Dialect{
 	Rules: event.Rules{
 		Name: "openai-responses", Title: "OpenAI Responses", LimitSetting: "max_output_tokens",
-		Start: "response.created", BlockStop: "response.output_item.done", End: "response.completed",
+		PartStart: "response.content_part.added",
+		Start:     "response.created", BlockStop: "response.output_item.done", End: "response.completed",
 		StopReason: "status", SequenceField: sequenceField,
 		NamedFrames: true, NeedsID: true, CountsFrom0: true, StreamsInput: true,
 	},

@@ -13,6 +13,7 @@ type Rules struct {
 
 	// The names of fields that findings mention.
 	LimitSetting  string // bounds the output, in the request
+	PartStart     string // the event that must come between a text block's start and its first delta
 	SequenceField string // numbers the events
 	UpstreamStop  string // holds the true stop reason, behind a gateway's own
 

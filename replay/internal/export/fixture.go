@@ -52,14 +52,23 @@ func Fixture(c *capture.Capture, message, until int, format Format) ([]byte, err
 	}
 	holes := m.Holes
 	for n := 1; n <= until; n++ {
-		for ; len(holes) > 0 && holes[0].After < n; holes = holes[1:] {
-			if !holes[0].Harmless && !holes[0].Kind.IsInferred() {
-				f.out = append(f.out, elision...)
-			}
-		}
+		holes = f.writeHolesBefore(n, holes)
 		f.writeEvent(n)
 	}
+	if until == len(m.Records) {
+		f.writeHolesBefore(until+1, holes)
+	}
 	return f.out, nil
+}
+
+// writeHolesBefore returns the holes that are left.
+func (f *fixture) writeHolesBefore(n int, holes []assembly.Hole) []assembly.Hole {
+	for ; len(holes) > 0 && comesBefore(holes[0], n); holes = holes[1:] {
+		if !holes[0].Harmless && !holes[0].Kind.IsInferred() {
+			f.out = append(f.out, elision...)
+		}
+	}
+	return holes
 }
 
 type fixture struct {
@@ -78,6 +87,9 @@ func (f *fixture) writeEvent(n int) {
 			f.out = append(f.out, "data: "+wire.Done+"\n\n"...)
 		}
 		return
+	}
+	if flags := f.Records[n-1].Flags; flags.Has(wire.Printed) || !flags.Has(wire.SSE) && dialect.IsSDKDump(payload) {
+		payload = jsonscan.Parse(f.dialect.AppendAsSent(nil, payload))
 	}
 	if f.hasSiblings {
 		payload = jsonscan.Parse(onlyChoice(payload, f.dialect.Choices(payload), f.Choice))

@@ -37,6 +37,8 @@ type Rewriter interface {
 	Arguments(call *assembly.Block) []byte
 	// ID gives an id that stands outside a payload.
 	ID(id string) string
+	// Key gives an argument's key.
+	Key(key string) string
 	// Failure gives an error's message.
 	Failure(*history.Failure) string
 }
@@ -58,6 +60,9 @@ func (Verbatim) Arguments(call *assembly.Block) []byte { return call.Raw }
 // ID implements Rewriter.
 func (Verbatim) ID(id string) string { return id }
 
+// Key implements Rewriter.
+func (Verbatim) Key(key string) string { return key }
+
 // Failure implements Rewriter.
 func (Verbatim) Failure(failure *history.Failure) string { return cmp.Or(failure.Text, "(no message)") }
 
@@ -67,13 +72,18 @@ func Transcript(c *capture.Capture, rewriter Rewriter) []byte {
 	responses := byResponse(c)
 	if first := c.View(0); first.Rules.ArgumentsOnly {
 		if c.Errors == nil {
-			return rewriter.Arguments(first.Calls[0])
+			label := ""
+			if first.Calls[0].IsObject() { // or it might pass for some other JSON
+				label = "arguments: "
+			}
+			return slices.Concat(schemaFaults(c, rewriter), []byte(label), rewriter.Arguments(first.Calls[0]))
 		}
 		responses = nil
 	}
 	const growth = 16 // a sixteenth, for labels and escapes
 	size := len(c.Store.Text)
 	t := transcript{rewriter: rewriter, out: make([]byte, 0, size+size/growth), store: c.Store}
+	t.out = append(t.out, schemaFaults(c, rewriter)...)
 	t.outlines, t.texts = map[*history.Turn][]byte{}, map[uint64]int{}
 	requests, written := sharedRequests(c), 0
 	request, labelled := 0, len(responses) > 0 && needsLabels(c)
@@ -99,6 +109,16 @@ func Transcript(c *capture.Capture, rewriter Rewriter) []byte {
 		t.out = append(t.out, "data: {unreadable}\n"...)
 	}
 	return t.out
+}
+
+func schemaFaults(c *capture.Capture, rewriter Rewriter) (lines []byte) {
+	for _, m := range c.Messages {
+		for _, fault := range m.SchemaFaults {
+			fault.Property = rewriter.Key(fault.Property)
+			lines = append(lines, fault.Line()...)
+		}
+	}
+	return lines
 }
 
 // sharesRequest reports two responses that must not be told apart, since that is their fault.

@@ -20,6 +20,10 @@ func Of(text []byte) string {
 
 // After is Of for a scanner that has been fed the whole text.
 func After(s *jsonscan.Scanner, text []byte) string {
+	switch string(text) {
+	case "[object Object]", "undefined", "NaN", "Infinity": // what JavaScript's own values turn into
+		return `"` + string(text) + `" is not valid JSON`
+	}
 	if s.Status() == jsonscan.Complete {
 		return ""
 	}

@@ -64,3 +64,24 @@ func parseStep(text string) (s step, rest string, ok bool) {
 	}
 	return step{text[:end], notIndex}, text[end:], true
 }
+
+// WithKeys spells a path again with other keys, which must need no escapes but JSON's.
+func WithKeys(text string, replace func(key string) string) (spelling string, isPath bool) {
+	steps := parse(text)
+	spelling = "$"
+	for _, s := range steps {
+		if !s.isKey() {
+			spelling += "[" + strconv.Itoa(s.index) + "]"
+			continue
+		}
+		switch key := replace(s.key); {
+		case key != "" && !strings.ContainsAny(key, `.[]'"\`):
+			spelling += "." + key
+		case strings.Contains(key, "'"):
+			spelling += `["` + key + `"]`
+		default:
+			spelling += "['" + key + "']"
+		}
+	}
+	return spelling, steps != nil
+}

@@ -102,8 +102,11 @@ func Unescape(inside []byte) []byte {
 	return wtf8.Join(text)
 }
 
-// Text returns the decoded text of a string in tool input.
+// Text returns the decoded text of a string in tool input, or nil for any other value.
 func (v Value) Text() []byte {
+	if v.Kind() != String {
+		return nil
+	}
 	quoted := v.Raw()
 	inside := quoted[1 : len(quoted)-1 : len(quoted)-1]
 	if v.doc.tokens[v.at].flags&escaped == 0 {

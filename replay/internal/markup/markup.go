@@ -4,6 +4,7 @@ package markup
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -124,4 +125,9 @@ func startsCallBody(body []byte) bool {
 	}
 	afterName := scan.While(body, 0, func(c byte) bool { return scan.IsWord(c) || scan.IsOneOf(c, "-.:") })
 	return scan.IsOneOf(scan.At(body, afterName), "{<[(\n")
+}
+
+// IsCallKey reports a key by which IsBareCall knows a call.
+func IsCallKey(key string) bool {
+	return slices.Contains([]string{"name", "arguments", "parameters", "type", "id"}, key)
 }

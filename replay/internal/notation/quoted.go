@@ -1,6 +1,11 @@
 package notation
 
-import "github.com/toolreplay/toolreplay/replay/internal/scan"
+import (
+	"bytes"
+	"encoding/base64"
+
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+)
 
 func isQuote(c byte) bool { return c == '\'' || c == '"' || c == '`' }
 
@@ -13,6 +18,7 @@ func (p *parser) quoted() bool {
 		return p.copyJSON()
 	}
 	p.decoded = p.decoded[:0]
+	isBinary := p.peek() == 'b' && endsInBinaryKey(p.json)
 	for {
 		if !p.stringPiece() {
 			return false
@@ -22,10 +28,18 @@ func (p *parser) quoted() bool {
 			return true
 		}
 		if !p.stepToNextPiece() {
+			if isBinary {
+				p.decoded = base64.StdEncoding.AppendEncode(nil, p.decoded)
+			}
 			p.writeString(p.decoded)
 			return true
 		}
 	}
+}
+
+// endsInBinaryKey reports a field whose bytes are base64 in JSON: thought_signature=b'\x12\x90'.
+func endsInBinaryKey(json []byte) bool {
+	return bytes.HasSuffix(json, []byte(`ignature":`)) || bytes.HasSuffix(json, []byte(`"redactedContent":`))
 }
 
 // stringPiece reads one literal, even if a terminal has wrapped it.

@@ -7,6 +7,7 @@ import (
 )
 
 func (t *textReader) deliverPrinted(at int, printed notation.Result) bool {
+	t.frame.Flags |= wire.Printed
 	if printed.Shortened {
 		t.frame.Flags |= wire.Shortened
 	}

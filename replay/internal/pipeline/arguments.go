@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
+	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/notation"
@@ -41,7 +42,8 @@ func argumentsIn(text []byte) (arguments []byte, line int) {
 // withoutSurroundings leaves out blank lines and a Markdown fence. Blanks at the end may be in a cut string.
 func withoutSurroundings(text []byte) (start, end int) {
 	const fence = "```"
-	start = jsonscan.SkipSpace(text, 0)
+	_, start = check.ReadSchemaFaults(text)
+	start = jsonscan.SkipSpace(text, start)
 	end = max(start, len(bytes.TrimRight(text, "\r\n")))
 	inside, isClosed := bytes.CutSuffix(text[start:end], []byte(fence))
 	if !isClosed || !scan.Has(inside, 0, fence) {

@@ -14,7 +14,8 @@ import (
 
 func (r *reading) diagnose(tools *schema.Tools) *capture.Capture {
 	c := &capture.Capture{Store: r.store, Unread: r.unread, Messages: make([]capture.Message, len(r.messages))}
-	runner, offers := check.NewRunner(tools), r.offers()
+	carried, _ := check.ReadSchemaFaults(r.store.Text)
+	runner, offers := check.NewRunner(tools, carried), r.offers()
 	diagnoses := make([]check.Diagnosis, len(r.messages))
 	for i, m := range r.messages {
 		diagnoses[i] = runner.Run(m, i, offers[i])

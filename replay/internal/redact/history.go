@@ -56,6 +56,14 @@ func (r *redactor) appendInvalidID(dst []byte, id jsonscan.Value) []byte {
 // ID implements export.Rewriter.
 func (r *redactor) ID(id string) string { return r.maskWord(id) }
 
+// Key implements export.Rewriter.
+func (r *redactor) Key(key string) string {
+	if r.keepsKey([]byte(key)) {
+		return key
+	}
+	return r.maskWord(key)
+}
+
 // Failure implements export.Rewriter. An error may quote anything, so only a known wording stays, in our own copy.
 func (r *redactor) Failure(failure *history.Failure) string {
 	switch {

@@ -13,13 +13,16 @@ import (
 // maskCall masks a call's whole text. Text that was sent twice gets one mask
 // twice, so that the same cause can be proved again.
 func (r *redactor) maskCall(call *assembly.Block, intended []byte) units {
-	keepKeys := !r.maskNames && !call.Holed // after a hole, a value may pass for a key
+	keepsKey := r.keepsKey
+	if call.Holed { // after a hole, a value may pass for a key
+		keepsKey = func(key []byte) bool { return r.declared[string(key)] }
+	}
 	if intended != nil && call.Parse != jsonscan.Complete {
-		if masked := maskCopies(call, unitsOf(intended), r.maskInput(intended, keepKeys)); masked != nil {
+		if masked := maskCopies(call, unitsOf(intended), r.maskInput(intended, keepsKey)); masked != nil {
 			return masked
 		}
 	}
-	masked := withLeakedTag(r.maskInput(call.Raw, keepKeys), call.Raw)
+	masked := withLeakedTag(r.maskInput(call.Raw, keepsKey), call.Raw)
 	for i := range call.Pieces {
 		if mayOpenSecondInput := call.Parse == jsonscan.Error && scan.At(call.Piece(i), 0) == '{'; mayOpenSecondInput {
 			masked[call.Before(i).Units] = '{'
@@ -71,8 +74,8 @@ func onlyCloses(text units) bool {
 
 // maskInput masks argument text, whole or broken. Keys are kept only where the
 // grammar proves them keys; from the first error on, only punctuation is.
-func (r *redactor) maskInput(text []byte, keepKeys bool) units {
-	w := inputWriter{redactor: r, text: text, keepKeys: keepKeys, masked: make(units, 0, len(text))}
+func (r *redactor) maskInput(text []byte, keepsKey func([]byte) bool) units {
+	w := inputWriter{redactor: r, text: text, keeps: keepsKey, masked: make(units, 0, len(text))}
 	for {
 		start := jsonscan.SkipSpace(text, w.done)
 		if !scan.IsOneOf(scan.At(text, start), "{[") || !w.maskValue(start) {
@@ -84,11 +87,11 @@ func (r *redactor) maskInput(text []byte, keepKeys bool) units {
 // inputWriter masks a text from its start.
 type inputWriter struct {
 	*redactor
-	text     []byte
-	keepKeys bool
-	doc      jsonscan.Doc
-	masked   units
-	done     int // bytes of text
+	text   []byte
+	keeps  func(key []byte) bool
+	doc    jsonscan.Doc
+	masked units
+	done   int // bytes of text
 }
 
 // keepTo copies the punctuation and white space between tokens.
@@ -103,7 +106,7 @@ func (w *inputWriter) maskValue(start int) (whole bool) {
 	for token := range w.doc.Scalars() {
 		from, to := token.Span()
 		w.keepTo(from)
-		w.masked = append(w.masked, w.maskToken(token, w.keepKeys && w.endsKey(to))...)
+		w.masked = append(w.masked, w.maskToken(token, w.endsKey(to) && w.keeps(token.Text()))...)
 		w.done = to
 	}
 	scanner := &w.doc.Scanner

@@ -2,10 +2,10 @@ package redact
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonpath"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -66,8 +66,8 @@ func (r *redactor) appendString(dst []byte, v jsonscan.Value, role dialect.Role)
 			return r.appendMask(dst, r.maskName(v.Str()))
 		}
 	case dialect.Path:
-		if bytes.HasPrefix(v.Bytes(), []byte("$")) {
-			return wtf8.AppendQuoted(dst, pathKey.ReplaceAllFunc(v.Bytes(), r.maskPathKey))
+		if masked, isPath := jsonpath.WithKeys(string(v.Text()), r.Key); isPath {
+			return wtf8.AppendQuoted(dst, []byte(masked))
 		}
 	case dialect.Prose, dialect.Input:
 		r.decoded, _ = v.AppendText(r.decoded[:0])
@@ -98,10 +98,12 @@ func (r *redactor) takePending(text []byte, ofCall bool) (mask units, found bool
 		if bytes.Equal(p.text, text) && (p.isCall || !ofCall) {
 			copy(r.pending[1:], r.pending[:i]) // it is nearly always the first
 			r.pending = r.pending[1:]
+			r.latest = p
 			return p.mask, true
 		}
 	}
-	return nil, false
+	isSaidTwice := r.latest.mask != nil && bytes.Equal(r.latest.text, text) && r.latest.isCall == ofCall
+	return r.latest.mask, isSaidTwice
 }
 
 // maskWhole masks a whole input as its call was masked.
@@ -109,22 +111,11 @@ func (r *redactor) maskWhole(text []byte) units {
 	if mask, known := r.wholes[string(text)]; known {
 		return mask
 	}
-	return r.maskInput(text, !r.maskNames)
+	return r.maskInput(text, r.keepsKey)
 }
 
 func (r *redactor) maskWord(word string) string {
 	masked := unitsOf(wtf8.AppendEscaped(nil, []byte(word)))
 	r.maskString(masked, []byte(word))
 	return string(masked.appendTo(nil))
-}
-
-// pathKey is a segment of a JSONPath that names a key.
-var pathKey = regexp.MustCompile(`\.[^.\[]+|\['[^']*'\]|\["[^"]*"\]`)
-
-func (r *redactor) maskPathKey(segment []byte) []byte {
-	if !r.maskNames {
-		return segment
-	}
-	key := bytes.Trim(segment, `.[]'"`)
-	return bytes.Replace(segment, key, []byte(r.maskWord(string(key))), 1)
 }

@@ -37,20 +37,3 @@ func (r *redactor) restoreNames(masked, original units, calls []*assembly.Block)
 		}
 	}
 }
-
-func isNamePart(unit uint16) bool { return isLetter(unit) || isDigit(unit) || isOneOf(unit, "_-.:/") }
-
-// maskName keeps a name up to anything that no name has, since a garbled one
-// may hold arguments.
-func (r *redactor) maskName(name string) units {
-	masked := unitsOf([]byte(name))
-	plain := slices.IndexFunc(masked, func(unit uint16) bool { return !isNamePart(unit) })
-	if plain < 0 {
-		plain = len(masked)
-	}
-	if r.maskNames {
-		r.maskString(masked[:plain], []byte(name))
-	}
-	maskLoosely(masked[plain:])
-	return masked
-}

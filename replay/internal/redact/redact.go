@@ -21,9 +21,10 @@ type Level uint8
 
 // The levels. The zero value is the default.
 const (
-	Values     Level = iota // everything but protocol structure, tool names and argument keys
-	Everything              // tool names and argument keys too
+	Values     Level = iota // everything but protocol structure, plain tool names, and the keys that a schema declares
+	Everything              // those names and keys too
 	Nothing                 // the events as they are; headers, prompts, results and log text are still dropped
+	KeepKeys                // as Values, but every argument key stays
 )
 
 // Result is a capture that is ready to share.
@@ -38,7 +39,7 @@ type Result struct {
 func Capture(c *capture.Capture, level Level) (Result, error) {
 	var rewriter export.Rewriter = export.Verbatim{}
 	if level != Nothing {
-		rewriter = newRedactor(c, level == Everything)
+		rewriter = newRedactor(c, level)
 	}
 	text := export.Transcript(c, rewriter)
 	again, err := pipeline.Run(text, pipeline.Options{})
@@ -49,9 +50,6 @@ func Capture(c *capture.Capture, level Level) (Result, error) {
 	if before, after := diagnosis(c), diagnosis(again); before != after {
 		result.Warning = "The shared capture is diagnosed differently. " +
 			fmt.Sprintf("The original: %s. The shared one: %s.", before, after)
-		if len(c.View(c.FirstFaulty()).Validity) > 0 {
-			result.Warning += " Schemas are not shared, so schema findings do not carry over."
-		}
 	}
 	return result, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/markup"
+	"github.com/toolreplay/toolreplay/replay/internal/schema"
 )
 
 // redactor is the export.Rewriter that masks. A block's text is masked whole,
@@ -18,7 +19,8 @@ import (
 // its own part of that mask.
 type redactor struct {
 	masker
-	maskNames  bool
+	level      Level
+	declared   map[string]bool               // the keys that stay
 	pieces     map[*assembly.Message][]piece // those not yet written, by event
 	wholes     map[string]units              // each call's mask by its text, for snapshots
 	invalidIDs map[string]bool
@@ -27,7 +29,8 @@ type redactor struct {
 	// Of the frame being written.
 	dialect   *dialect.Dialect
 	pending   []piece
-	isOutline bool // it is an item of a history
+	latest    piece // taken from pending; a frame may hold its text twice
+	isOutline bool  // it is an item of a history
 
 	scratch, decoded []byte
 }
@@ -40,13 +43,17 @@ type piece struct {
 	isCall bool
 }
 
-func newRedactor(c *capture.Capture, maskNames bool) *redactor {
+func newRedactor(c *capture.Capture, level Level) *redactor {
 	r := &redactor{
-		maskNames:  maskNames,
+		level:      level,
+		declared:   map[string]bool{},
 		pieces:     map[*assembly.Message][]piece{},
 		wholes:     map[string]units{},
 		names:      map[string]bool{},
 		invalidIDs: map[string]bool{},
+	}
+	if level != Everything {
+		r.learnKeys(c)
 	}
 	for _, m := range c.Messages {
 		r.learnNames(m.Message)
@@ -58,28 +65,17 @@ func newRedactor(c *capture.Capture, maskNames bool) *redactor {
 	return r
 }
 
-func (r *redactor) learnNames(m *assembly.Message) {
-	for _, call := range m.Calls {
-		r.names[call.Name], r.names[call.SecondName] = true, true
-	}
-	for _, d := range m.Departures {
-		if d.Kind == assembly.NameSplit {
-			r.learnNameParts(d.Block.Name)
+func (r *redactor) learnKeys(c *capture.Capture) {
+	learnt := map[*schema.Tools]bool{nil: true}
+	for _, m := range c.Messages {
+		if !learnt[m.Diagnosis.Tools] {
+			learnt[m.Diagnosis.Tools] = true
+			m.Diagnosis.Tools.Declare(r.declared)
 		}
 	}
-}
-
-// learnNameParts takes for a name any part that starts in the name proper. What
-// starts after that, in a garbled name, may be an argument's value.
-func (r *redactor) learnNameParts(name string) {
-	const longest = 128
-	name = name[:min(len(name), longest)]
-	for start := range len(name) {
-		for end := start + 1; end <= len(name); end++ {
-			r.names[name[start:end]] = true
-		}
-		if !isNamePart(uint16(name[start])) {
-			return
+	if len(c.Requests) > 0 { // its tools serve the calls in the histories
+		if tools := schema.FindTools(c.Requests[len(c.Requests)-1].Settings.Raw(), nil); tools != nil {
+			tools.Declare(r.declared)
 		}
 	}
 }
@@ -108,7 +104,7 @@ func (r *redactor) maskBlock(m capture.Message, b *assembly.Block) units {
 	case b.Kind.IsCall() && b.Kind != event.FreeTextCall:
 		return r.maskCall(b, m.Intended[b.Call])
 	case markup.IsBareCall(b.Raw):
-		return r.maskInput(b.Raw, !r.maskNames)
+		return r.maskInput(b.Raw, func(key []byte) bool { return markup.IsCallKey(string(key)) || r.keepsKey(key) })
 	}
 	return r.maskProse(b.Raw, m.Calls)
 }
@@ -129,6 +125,7 @@ func (r *redactor) Name(d *dialect.Dialect, name string) string {
 // Payload implements export.Rewriter.
 func (r *redactor) Payload(dst []byte, d *dialect.Dialect, payload jsonscan.Value, events []export.Event) []byte {
 	r.dialect, r.pending, r.isOutline = d, r.pending[:0], events == nil
+	r.latest = piece{}
 	for _, e := range events {
 		pieces := r.pieces[e.Message]
 		due := 0

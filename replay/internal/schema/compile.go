@@ -54,7 +54,7 @@ func describeCompileError(err error) error {
 		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
 			leaf := deepest(cause)
 			return fmt.Errorf("at /%s: %s", strings.Join(leaf.InstanceLocation, "/"),
-				leaf.ErrorKind.LocalizedString(english))
+				problemOf(leaf.ErrorKind))
 		}
 	}
 	return errors.New(strings.ReplaceAll(err.Error(), location, ""))

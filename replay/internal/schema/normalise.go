@@ -53,14 +53,14 @@ func normalise(node any) {
 func normaliseType(schema map[string]any) {
 	kind, typed := schema["type"].(string)
 	choices, _ := schema["enum"].([]any)
-	if kind == "INTEGER" || kind == "NUMBER" { // Gemini's enums hold strings only
+	kind = strings.ToLower(kind)
+	if kind == "integer" || kind == "number" { // Gemini's enums hold strings only
 		for i, choice := range choices {
 			if digits, isText := choice.(string); isText && json.Valid([]byte(digits)) {
 				choices[i] = json.Number(digits)
 			}
 		}
 	}
-	kind = strings.ToLower(kind)
 	if kind == "type_unspecified" {
 		delete(schema, "type")
 	} else if typed {
@@ -75,7 +75,19 @@ func normaliseType(schema map[string]any) {
 	if choices != nil {
 		schema["enum"] = append(choices, nil)
 	}
-	if branches, ok := schema["anyOf"].([]any); ok {
-		schema["anyOf"] = append(branches, map[string]any{"type": "null"})
+	allowNullBeside(schema)
+}
+
+// allowNullBeside makes null an alternative to the keywords that would reject it whatever the type says.
+func allowNullBeside(schema map[string]any) {
+	others := map[string]any{}
+	for _, keyword := range []string{"anyOf", "oneOf", "allOf", "$ref", "const"} {
+		if value, found := schema[keyword]; found {
+			others[keyword] = value
+			delete(schema, keyword)
+		}
+	}
+	if len(others) > 0 {
+		schema["anyOf"] = []any{others, map[string]any{"type": "null"}}
 	}
 }

@@ -24,6 +24,8 @@ func TestToolsAreFoundInEveryShape(t *testing.T) {
 		`{"jsonrpc":"2.0","result":{"tools":[{"name":"f","inputSchema":` + s + `}]}}`,
 		`[{"name":"f","parameters":` + s + `}]`,
 		`{"name":"f","input_schema":` + s + `}`,
+		`[{"name":"f","parameters":` + s + `,"required":["b"]}]`,
+		`[{"type":"function","function":{"name":"f","parameters":` + s + `},"required":["b"]}]`,
 		"\uFEFF" + s,
 	} {
 		tools, err := ReadTools([]byte(text))
@@ -46,6 +48,7 @@ func validate(schema, input string) (Result, error) {
 }
 
 func TestViolations(t *testing.T) {
+	const shapes = `{"oneOf":[{"properties":{"shape":{"const":"box"}},"required":["side"]},{"properties":{"shape":{"enum":["disc"]},"radius":{"type":"number"}}}]}`
 	const lookAhead = `{"type":"string","pattern":"^(?!\\.)a+$"}`
 	for _, c := range []struct {
 		schema, input string
@@ -63,6 +66,10 @@ func TestViolations(t *testing.T) {
 		{`{"properties":{"a":{"pattern":"^\\s$"},"type":{"format":"email"},"nullable":{"const":null}}}`, `{"a":"\u00a0","type":"x","nullable":null}`, nil},
 		{`{"properties":{"a":{"items":[{"type":"string"}]},"b":{"minimum":1,"exclusiveMinimum":true}}}`, `{"a":["x"],"b":1}`, []string{"b exclusiveMinimum 15 "}},
 		{`{"properties":{"a":{"pattern":"^[\\u4e00-\\u9fa5]+$"},"b":{"pattern":"^[\\u4e00-\\u9fa5]+$"}}}`, `{"b":"x","a":"潮"}`, []string{"b pattern 5 "}},
+		{shapes, `{"shape":"disc","radius":"2"}`, []string{"radius type 25 The number was sent in quotes."}},
+		{shapes, `{"shape":"star"}`, []string{"shape enum 9 "}},
+		{`{"$defs":{"s":{"type":"string"}},"properties":{"a":{"nullable":true,"$ref":"#/$defs/s"},"b":{"nullable":true,"allOf":[{"$ref":"#/$defs/s"}]}}}`,
+			`{"a":null,"b":1}`, []string{"b type 14 "}},
 		{`{"properties":{"id":{"const":7309182645501837291}}}`, `{"id":7309182645501837292}`, []string{"id const 6 "}},
 	} {
 		result, err := validate(c.schema, c.input)
@@ -92,6 +99,30 @@ func TestExponentialWorkIsStopped(t *testing.T) {
 	const branch = `{"properties":{"a":{"$ref":"#"}},"required":["b"]}`
 	_, err := validate(`{"anyOf":[`+branch+`,`+branch+`]}`, strings.Repeat(`{"a":`, 50)+"{}"+strings.Repeat("}", 50))
 	if !errors.Is(err, ErrTooSlow) {
+		t.Error(err)
+	}
+}
+
+func TestARuleIsWordedPlainly(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{"maximum":1000000}`:   "it is `12345678.5`, and must be at most `1000000`",
+		`{"multipleOf":0.2}`:    "it is `12345678.5`, and must be a multiple of `0.2`",
+		`{"enum":["<a>",null]}`: "it is `12345678.5`, which is not among `\"<a>\"`, `null`",
+		`{"oneOf":[{},{}]}`:     "it fits several of the alternatives, and must fit only one",
+	} {
+		if result, err := validate(schema, "12345678.5"); err != nil || result.Violations[0].Problem != want {
+			t.Errorf("%s: %v %v", schema, result, err)
+		}
+	}
+}
+
+func TestManyViolationsAreCountedAndTooManyValuesRefused(t *testing.T) {
+	const schema = `{"items":{"type":"string"}}`
+	result, err := validate(schema, "["+strings.Repeat("1,", 4999)+"1]")
+	if err != nil || len(result.Violations) != MaxViolations || result.Unlisted != 5000-MaxViolations || result.Violations[199].Path != "[199]" {
+		t.Error(len(result.Violations), result.Unlisted, err)
+	}
+	if _, err := validate(schema, "["+strings.Repeat("1,", 200_000)+"1]"); !errors.Is(err, ErrTooManyValues) {
 		t.Error(err)
 	}
 }

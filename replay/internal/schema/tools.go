@@ -3,6 +3,8 @@
 package schema
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -81,6 +83,8 @@ func firstOf(v jsonscan.Value, keys string) jsonscan.Value {
 	return jsonscan.Value{}
 }
 
+const wrappers = "function toolSpec custom systemTool"
+
 // collect walks the places where tools stand. With listed set, v may itself be one.
 func (t *Tools) collect(v jsonscan.Value, listed bool) {
 	for item := range v.Items() {
@@ -94,13 +98,18 @@ func (t *Tools) collect(v jsonscan.Value, listed bool) {
 			t.collect(member, true)
 		case "toolConfig", "result", "config", "params", "input":
 			t.collect(member, false)
+		case "messages":
+			t.collectAdded(member)
+		case "computerUse", "computer_use": // its calls look like any other, and have names of Gemini's own
+			t.Complete = t.Complete && !member.Set()
 		}
 	}
-	if !listed || holdsTools || v.Kind() != jsonscan.Object || looksLikeSchema(v) {
+	isNamed := v.Get("name").Kind() == jsonscan.String || firstOf(v, wrappers).Get("name").Exists()
+	if !listed || holdsTools || v.Kind() != jsonscan.Object || !isNamed && looksLikeSchema(v) {
 		return
 	}
 	kind := v.Get("type").Str()
-	if inner := firstOf(v, "function toolSpec custom systemTool"); inner.Kind() == jsonscan.Object {
+	if inner := firstOf(v, wrappers); inner.Kind() == jsonscan.Object {
 		v = inner
 	}
 	// These bring tools that the request does not list.
@@ -111,8 +120,21 @@ func (t *Tools) collect(v jsonscan.Value, listed bool) {
 	if wrapped := firstOf(schema, "json jsonSchema"); wrapped.Exists() {
 		schema = wrapped
 	}
+	if !schema.Exists() && v.Get("properties").Exists() { // a schema that names its tool
+		schema = v
+	}
 	if name := v.Get("name").Str(); name != "" {
 		t.add(name, schema.Raw())
+	}
+}
+
+func (t *Tools) collectAdded(messages jsonscan.Value) {
+	for message := range messages.Items() {
+		for block := range message.Get("content").Items() {
+			if block.Get("type").Is("tool_addition") {
+				t.collect(block.Get("tool").Get("definition"), true)
+			}
+		}
 	}
 }
 
@@ -139,3 +161,17 @@ func (t *Tools) Find(name string) (schema []byte, offered bool) {
 
 // Bare reports one schema that stands for every tool.
 func (t *Tools) Bare() bool { return t.bare != nil }
+
+// Declare adds every key that a schema names to a set.
+func (t *Tools) Declare(keys map[string]bool) {
+	for _, schema := range append(slices.Collect(maps.Values(t.schemas)), t.bare) {
+		for part := range jsonscan.Parse(schema).All() {
+			for key := range part.Get("properties").Members() {
+				keys[string(key.Text())] = true
+			}
+			for key := range part.Get("required").Items() {
+				keys[string(key.Text())] = true
+			}
+		}
+	}
+}

@@ -24,6 +24,21 @@ const (
 var ErrTooSlow = errors.New("validation is over the limit on schema work (5 s, " +
 	"or 100,000 steps plus 4 for each byte of input)")
 
+// ErrTooManyValues is the limit on memory. The library takes about 600 bytes for each value.
+var ErrTooManyValues = errors.New("the input is over the limit on values for validation " +
+	"(100,000, plus one for each 30 bytes)")
+
+func hasTooManyValues(input jsonscan.Value) bool {
+	const baseValues, bytesPerValue = 100_000, 30
+	allowed := baseValues + len(input.Raw())/bytesPerValue
+	for range input.All() {
+		if allowed--; allowed < 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Validator validates the calls of one capture, under one budget.
 type Validator struct {
 	compiled map[string]compilation
@@ -43,6 +58,7 @@ type compilation struct {
 // Result is the outcome for one input.
 type Result struct {
 	Violations []Violation
+	Unlisted   int  // more of them
 	Partly     bool // a pattern could not be checked
 }
 
@@ -73,17 +89,22 @@ func (v *Validator) Validate(schema []byte, input jsonscan.Value) (result Result
 	if c.err != nil {
 		return result, c.err
 	}
+	if hasTooManyValues(input) {
+		return result, ErrTooManyValues
+	}
 	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(wtf8.EscapeHalves(input.Raw())))
 	if err != nil {
 		return result, err
 	}
 	v.guess, v.guessed = true, false
-	result.Violations = describe(c.schema, c.schema.Validate(instance), input)
+	result.Violations, result.Unlisted = describe(c.schema, c.schema.Validate(instance), input)
 	result.Partly = v.guessed
 	if result.Partly && len(result.Violations) > 0 {
 		v.guess = false
 		otherwise := map[Violation]bool{}
-		for _, violation := range describe(c.schema, c.schema.Validate(instance), input) {
+		others, unlisted := describe(c.schema, c.schema.Validate(instance), input)
+		result.Unlisted = min(result.Unlisted, unlisted)
+		for _, violation := range others {
 			otherwise[violation] = true
 		}
 		result.Violations = slices.DeleteFunc(result.Violations, func(violation Violation) bool {

@@ -6,19 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
-	"github.com/toolreplay/toolreplay/replay/internal/phrase"
-	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
-
-var english = message.NewPrinter(language.English)
 
 // Violation is one broken rule.
 type Violation struct {
@@ -26,7 +19,9 @@ type Violation struct {
 	Rule    string // the schema keyword
 	Problem string
 	Cause   string // a common cause that fits, or ""
-	Offset  int    // of the value in the input's text
+	Offset  int    // of the fault in the input's text
+	Value   int    // the offset of the value at Path
+	Missing string // the property, for the rule required
 }
 
 // describer turns the library's error tree into violations.
@@ -35,113 +30,74 @@ type describer struct {
 	input      jsonscan.Value
 	children   map[jsonscan.Value]map[string]jsonscan.Value
 	violations []Violation
+	unlisted   int
 }
 
-func describe(schema *jsonschema.Schema, err error, input jsonscan.Value) []Violation {
-	failure, failed := errors.AsType[*jsonschema.ValidationError](err)
+// MaxViolations is how many are worded for one input. The rest are counted.
+const MaxViolations = 200
+
+func describe(schema *jsonschema.Schema, err error, input jsonscan.Value) (violations []Violation, unlisted int) {
+	root, failed := errors.AsType[*failure](err)
 	if !failed {
-		return nil
+		return nil, 0
 	}
+	leaves := appendLeaves(nil, root)
+	slices.SortStableFunc(leaves, compareLocations)
 	d := describer{schema: schema, input: input, children: map[jsonscan.Value]map[string]jsonscan.Value{}}
-	d.walk(failure)
+	for _, leaf := range leaves {
+		d.add(leaf.InstanceLocation, leaf.ErrorKind)
+	}
 	slices.SortFunc(d.violations, func(a, b Violation) int {
 		return cmp.Or(cmp.Compare(a.Offset, b.Offset), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Problem, b.Problem))
 	})
-	return slices.Compact(d.violations)
+	return slices.Compact(d.violations), d.unlisted
 }
 
-func (d *describer) walk(e *jsonschema.ValidationError) {
-	switch e.ErrorKind.(type) {
-	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
-		for _, cause := range e.Causes {
-			d.walk(cause)
+func (d *describer) add(location []string, broken jsonschema.ErrorKind) {
+	switch k := broken.(type) {
+	case *kind.Required:
+		for _, name := range k.Missing {
+			d.addOne(location, &kind.Required{Missing: []string{name}})
 		}
-	case *kind.AnyOf, *kind.OneOf:
-		d.walkChoice(e)
-	default:
-		d.add(e.InstanceLocation, e.ErrorKind)
-	}
-}
-
-// walkChoice reports the one branch that the value was meant for, if its type
-// singles one out.
-func (d *describer) walkChoice(e *jsonschema.ValidationError) {
-	var fitting []*jsonschema.ValidationError
-	types := &kind.Type{}
-	for _, branch := range e.Causes {
-		leaf := deepest(branch)
-		if wrong, ok := leaf.ErrorKind.(*kind.Type); ok && len(leaf.InstanceLocation) == len(e.InstanceLocation) {
-			types.Got, types.Want = wrong.Got, append(types.Want, wrong.Want...)
-		} else {
-			fitting = append(fitting, branch)
+	case *kind.AdditionalProperties:
+		for _, name := range slices.Sorted(slices.Values(k.Properties)) {
+			d.addOne(location, &kind.AdditionalProperties{Properties: []string{name}})
 		}
-	}
-	switch {
-	case len(fitting) == 1:
-		d.walk(fitting[0])
-	case len(fitting) == 0 && len(e.Causes) > 0:
-		d.add(e.InstanceLocation, types)
 	default:
-		d.add(e.InstanceLocation, e.ErrorKind)
+		d.addOne(location, broken)
 	}
 }
 
-func deepest(e *jsonschema.ValidationError) *jsonschema.ValidationError {
-	for len(e.Causes) > 0 {
-		e = slices.MaxFunc(e.Causes, func(a, b *jsonschema.ValidationError) int {
-			return cmp.Or(cmp.Compare(len(a.InstanceLocation), len(b.InstanceLocation)),
-				slices.Compare(a.InstanceLocation, b.InstanceLocation))
-		})
+func (d *describer) addOne(location []string, broken jsonschema.ErrorKind) {
+	if len(d.violations) == MaxViolations {
+		d.unlisted++
+		return
 	}
-	return e
-}
-
-// How many bytes of a name, and of the library's own wording, are shown.
-const shownName, shownProblem = 80, 240
-
-func quote(name string) string { return phrase.Quote(name, shownName) }
-
-func (d *describer) add(location []string, problem jsonschema.ErrorKind) {
 	value, path := d.locate(location)
 	start, end := value.Span()
-	v := Violation{Path: path, Rule: "false", Offset: start}
-	if keywords := problem.KeywordPath(); len(keywords) > 0 {
+	v := Violation{Path: path, Rule: "false", Problem: problemOf(broken), Offset: start, Value: start}
+	if keywords := broken.KeywordPath(); len(keywords) > 0 {
 		v.Rule = keywords[0]
 	}
-	switch k := problem.(type) {
+	switch k := broken.(type) {
 	case *kind.Required:
 		declared := d.propertiesAt(location)
 		unexpected := slices.DeleteFunc(keysOf(value), func(key string) bool { return slices.Contains(declared, key) })
-		for _, name := range k.Missing {
-			v.Problem, v.Cause, v.Offset = fmt.Sprintf("the property %s is missing", quote(name)), "", end-1
-			if near := NearMiss(name, unexpected); near != "" {
-				v.Cause = fmt.Sprintf("The input has %s, which is a near miss.", quote(near))
-			}
-			d.violations = append(d.violations, v)
+		v.Missing, v.Offset = k.Missing[0], end-1
+		if near := NearMiss(v.Missing, unexpected); near != "" {
+			v.Cause = fmt.Sprintf("The input has %s, which is a near miss.", quote(near))
 		}
-		return
 	case *kind.AdditionalProperties:
-		declared := d.propertiesAt(location)
-		for _, name := range k.Properties {
-			v.Problem, v.Cause = fmt.Sprintf("the property %s is not allowed", quote(name)), ""
-			if member := d.child(value, name); member.Exists() {
-				v.Offset, _ = member.Span()
-			}
-			if near := NearMiss(name, declared); near != "" {
-				v.Cause = fmt.Sprintf("The schema has %s, which is a near miss.", quote(near))
-			}
-			d.violations = append(d.violations, v)
+		if member := d.child(value, k.Properties[0]); member.Exists() {
+			v.Offset, _ = member.Span()
 		}
-		return
+		if near := NearMiss(k.Properties[0], d.propertiesAt(location)); near != "" {
+			v.Cause = fmt.Sprintf("The schema has %s, which is a near miss.", quote(near))
+		}
 	case *kind.Type:
-		v.Problem = fmt.Sprintf("it is of type %s, not %s", k.Got, strings.Join(k.Want, " or "))
 		v.Cause = quotedValue(value, k.Want)
-	case *kind.AnyOf:
-		v.Problem = "it fits none of the alternatives"
 	case *kind.Not:
-		v.Rule, v.Problem = "not", "it fits a schema that it must not"
-	default:
-		v.Problem = strings.ReplaceAll(wtf8.Head(problem.LocalizedString(english), shownProblem), "`", "'")
+		v.Rule = "not"
 	}
 	d.violations = append(d.violations, v)
 }

@@ -102,3 +102,9 @@ func (s *Store) Line(n int) []byte {
 	}
 	return bytes.TrimRight(s.Text[start:end], "\r\n")
 }
+
+// HasLine tells a blank line from the end of the text.
+func (s *Store) HasLine(n int) bool {
+	s.Line(n)
+	return 1 <= n && n <= len(s.lineStarts)
+}

@@ -55,11 +55,12 @@ var streamErrors = table{
 		},
 		{
 			Means: "a delta came for a block that had not started",
-			Codes: "orphan-delta index-gap",
+			Codes: "orphan-delta index-gap part-missing",
 			wordings: []wording{
 				{"Claude Code", "Content block not found"},
 				{"the AI SDK", "tool-input-delta for missing tool call"},
 				{"OpenAI's SDK", "missing output at index"},
+				{"OpenAI's SDK", "missing content at index"},
 			},
 		},
 		{

@@ -33,6 +33,7 @@ const (
 	Shortened                   // it was cut short with an ellipsis
 	Untyped                     // its type was only in its SSE name
 	Tagged                      // it was a tagged line
+	Printed                     // it was an object of some language, and no JSON
 )
 
 // Has reports any of the given flags.

@@ -1,0 +1,124 @@
+package compare
+
+import (
+	"strconv"
+	"unicode/utf16"
+
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
+)
+
+// stretch is a part of a text.
+type stretch struct{ start, end int }
+
+// characters are the UTF-16 units that count in a stretch, each with its place.
+type characters struct {
+	units  []uint16
+	starts []int32
+	end    int
+}
+
+func (c *characters) add(r rune, start int) {
+	units := []uint16{uint16(r)}
+	if r > 0xFFFF {
+		units = utf16.AppendRune(nil, r)
+	}
+	for _, unit := range units {
+		c.units, c.starts = append(c.units, unit), append(c.starts, int32(start))
+	}
+}
+
+func (c *characters) offset(i int) int {
+	if i == len(c.starts) {
+		return c.end
+	}
+	return int(c.starts[i])
+}
+
+func charactersOf(text []byte, s stretch) characters {
+	c := characters{end: s.end}
+	for at := s.start; at < s.end; {
+		r, size := wtf8.DecodeRune(text[at:s.end])
+		c.add(r, at)
+		at += size
+	}
+	return c
+}
+
+// charactersOfJSON leaves out spacing and undoes escapes, in JSON that need not be whole.
+func charactersOfJSON(text []byte, s stretch) characters {
+	c, inString := characters{end: s.end}, false
+	for at := s.start; at < s.end; {
+		r, size := wtf8.DecodeRune(text[at:s.end])
+		if r == '"' {
+			inString = !inString
+		} else if r == '\\' && inString {
+			r, size = unescape(text[at:s.end])
+		}
+		if inString || !scan.IsOneOf(text[at], " \t\r\n") {
+			c.add(r, at)
+		}
+		at += size
+	}
+	return c
+}
+
+func charactersWithoutBlanks(text []byte, s stretch) characters {
+	c := characters{end: s.end}
+	for at := s.start; at < s.end; {
+		r, size := wtf8.DecodeRune(text[at:s.end])
+		if r == '\\' {
+			r, size = unescape(text[at:s.end])
+		}
+		if r != ' ' {
+			c.add(r, at)
+		}
+		at += size
+	}
+	return c
+}
+
+// escapedQuote is a noncharacter, so that \" never equals the quote that ends a string.
+const escapedQuote = 0xFFFF
+
+var shortEscapes = map[byte]rune{
+	'"': escapedQuote, '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
+}
+
+func unescape(text []byte) (r rune, size int) {
+	const long = len(`\u0000`)
+	if r, isShort := shortEscapes[scan.At(text, 1)]; isShort {
+		return r, len(`\n`)
+	}
+	if scan.At(text, 1) != 'u' || len(text) < long {
+		return '\\', 1
+	}
+	switch code, err := strconv.ParseUint(string(text[len(`\u`):long]), 16, 16); {
+	case err != nil:
+		return '\\', 1
+	case code == '"':
+		return escapedQuote, long
+	default:
+		return rune(code), long
+	}
+}
+
+// withoutSharedEnds returns what is left of each side without the characters that both start and end with.
+func withoutSharedEnds(a, b characters) (x, y stretch) {
+	start, endA, endB := 0, len(a.units), len(b.units)
+	for start < endA && start < endB && a.units[start] == b.units[start] {
+		start++
+	}
+	for endA > start && endB > start && a.units[endA-1] == b.units[endB-1] {
+		endA, endB = endA-1, endB-1
+	}
+	return a.between(start, endA), b.between(start, endB)
+}
+
+// between takes in all of a character whose second half is left out.
+func (c *characters) between(start, end int) stretch {
+	if end > start && c.offset(end) == c.offset(end-1) {
+		end++
+	}
+	return stretch{c.offset(start), c.offset(end)}
+}
