@@ -16,7 +16,7 @@ func TestEachPairExitsAsItShould(t *testing.T) {
 		cells := strings.Split(row, "\t")
 		path := "../../testdata/pairs/" + cells[0]
 		var out strings.Builder
-		if got := run(console{nil, &out, &out}, []string{"compare", path + ".a.sse", path + ".b.sse"}); strconv.Itoa(int(got)) != cells[1] {
+		if got := run(console{out: &out, errOut: &out}, []string{"compare", path + ".a.sse", path + ".b.sse"}); strconv.Itoa(int(got)) != cells[1] {
 			t.Errorf("%s: exit %d\n%s", row, got, &out)
 		}
 	}

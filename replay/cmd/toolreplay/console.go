@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,11 +19,23 @@ import (
 type console struct {
 	in          io.Reader
 	out, errOut io.Writer
+
+	colours, errColours colours
+	progress            io.Writer // a terminal, or nil
+	command             []string  // what stood after --
 }
 
 const standardInput = "-"
 
 func (c console) warn(text string) { fmt.Fprintln(c.errOut, "toolreplay:", wtf8.Visible(text)) }
+
+// showProgress replaces the terminal's last line.
+func (c console) showProgress(text string) {
+	if buffered, isBuffered := c.out.(*bufio.Writer); isBuffered && c.progress != nil {
+		_ = buffered.Flush() // the last flush reports any error
+		fmt.Fprint(c.progress, "\r\x1b[K"+text)
+	}
+}
 
 // print writes a capture or JSON. Escaping its invisible characters changes no value.
 func (c console) print(text []byte) error {

@@ -11,7 +11,7 @@ import (
 )
 
 // verbs is everything that the command does. The first needs no name.
-var verbs = []*verb{reportVerb, compareVerb, redactVerb, exportVerb, explainVerb}
+var verbs = []*verb{reportVerb, recordVerb, serveVerb, compareVerb, redactVerb, exportVerb, explainVerb}
 
 // status is an exit status.
 type status int
@@ -30,6 +30,10 @@ func main() {
 	}
 	out := bufio.NewWriter(os.Stdout)
 	streams := console{in: os.Stdin, out: out, errOut: os.Stderr}
+	streams.colours, streams.errColours = coloursFor(os.Stdout), coloursFor(os.Stderr)
+	if isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" {
+		streams.progress = os.Stderr
+	}
 	result := run(streams, args)
 	if err := out.Flush(); err != nil {
 		streams.warn(err.Error())

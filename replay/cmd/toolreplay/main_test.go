@@ -11,7 +11,7 @@ const cases = "../../testdata/"
 
 func execute(stdin, line string) (result status, out, errOut string) {
 	var stdout, stderr strings.Builder
-	result = run(console{strings.NewReader(stdin), &stdout, &stderr}, strings.Fields(strings.ReplaceAll(line, "@", cases)))
+	result = run(console{in: strings.NewReader(stdin), out: &stdout, errOut: &stderr}, strings.Fields(strings.ReplaceAll(line, "@", cases)))
 	return result, stdout.String(), stderr.String()
 }
 

@@ -3,32 +3,50 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/client"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 const shownInput = 200
 
-func (r *reporter) printReadable(out io.Writer, c *capture.Capture) {
-	fmt.Fprintf(out, "%s\nRead as: %s\n", c.Summary(), strings.Join(c.Store.Forms, ", "))
-	for _, i := range c.Telling() {
-		r.printView(out, c, i)
+// mostSoundViews is how many a capture may have for the sound ones to be listed.
+const mostSoundViews = 3
+
+func (r *reporter) printReadable(to console, c *capture.Capture) {
+	out := to.out
+	title, sentence := c.SummaryParts()
+	fmt.Fprintf(out, "%s: %s\n", to.colours.verdict(c.Verdict(), title), sentence)
+	fmt.Fprintf(out, "Read as: %s\n", strings.Join(c.Store.Forms, ", "))
+	views, unlisted := c.Telling(), 0
+	listsAll := len(views) <= mostSoundViews || r.events || r.clients
+	for _, i := range views {
+		if listsAll || slices.ContainsFunc(c.View(i).Findings, (*check.Finding).Tells) {
+			r.printView(to, c, i)
+		} else {
+			unlisted++
+		}
+	}
+	if unlisted > 0 {
+		fmt.Fprintf(out, "\nSound, and not listed: %s of %s. --events lists them.\n", phrase.Number(unlisted),
+			phrase.Number(len(views)))
 	}
 	for _, f := range c.OfReading {
-		printFinding(out, f)
+		printFinding(to, f)
 	}
 	if c.IsCleared() {
 		fmt.Fprintf(out, "\n%s\n", capture.AfterCapture)
 	}
 }
 
-func (r *reporter) printView(out io.Writer, c *capture.Capture, index int) {
-	m := c.View(index)
+func (r *reporter) printView(to console, c *capture.Capture, index int) {
+	out, m := to.out, c.View(index)
 	fmt.Fprintf(out, "\n%s: %s\n", c.Heading(index), c.Label(index))
 	for _, call := range m.Calls {
 		printCall(out, m, call)
@@ -37,7 +55,7 @@ func (r *reporter) printView(out io.Writer, c *capture.Capture, index int) {
 		printEvents(out, m)
 	}
 	for _, f := range check.AsTold(m.Findings) {
-		printFinding(out, f)
+		printFinding(to, f)
 	}
 	if passed := check.Passed(m.Message, m.Diagnosis); c.Verdict() == check.OK && len(c.Messages) == 1 &&
 		passed != nil {
@@ -76,8 +94,9 @@ func printEvents(out io.Writer, m capture.Message) {
 	}
 }
 
-func printFinding(out io.Writer, f *check.Finding) {
-	fmt.Fprintf(out, "\n  %s %s", f.Severity, f.Codes())
+func printFinding(to console, f *check.Finding) {
+	out := to.out
+	fmt.Fprintf(out, "\n  %s %s", to.colours.severity(f.Severity), f.Codes())
 	if place := f.Place(); place != "" {
 		fmt.Fprintf(out, " (%s)", place)
 	}

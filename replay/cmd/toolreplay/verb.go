@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,7 @@ type verb struct {
 	details  string // the rest of its help
 
 	minOperands, maxOperands int
+	runsCommand              bool // the words after -- are one, and not operands
 
 	// prepare declares the verb's flags, and returns what to do once they are parsed.
 	prepare func(flags *flag.FlagSet) action
@@ -33,7 +35,10 @@ func (v *verb) flags() (*flag.FlagSet, action) {
 // run takes flags before or after the operands.
 func (v *verb) run(c console, args []string) (status, error) {
 	flags, act := v.flags()
-	var operands []string
+	var operands, last []string
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, last = args[:i], args[i+1:]
+	}
 	for len(args) > 0 {
 		if err := flags.Parse(args); err != nil {
 			return noReport, fmt.Errorf("%w; see %s --help", err, v.command())
@@ -42,6 +47,11 @@ func (v *verb) run(c console, args []string) (status, error) {
 		if len(args) > 0 {
 			operands, args = append(operands, args[0]), args[1:]
 		}
+	}
+	if v.runsCommand {
+		c.command = last
+	} else {
+		operands = append(operands, last...)
 	}
 	if len(operands) < v.minOperands || len(operands) > v.maxOperands {
 		return noReport, fmt.Errorf("wrong number of arguments; see %s --help", v.command())
@@ -54,7 +64,8 @@ func (v *verb) printHelp(out io.Writer) {
 	var list strings.Builder
 	flags.VisitAll(func(f *flag.Flag) {
 		argument, usage := flag.UnquoteUsage(f)
-		fmt.Fprintf(&list, "  %-17s %s\n", "--"+f.Name+" "+argument, usage)
+		dashes := "--"[:min(len(f.Name), 2)]
+		fmt.Fprintf(&list, "  %-18s %s\n", dashes+f.Name+" "+argument, usage)
 	})
 	if list.Len() == 0 {
 		fmt.Fprintf(out, "Usage: %s %s\n\n%s\n\n%s\n", v.command(), v.operands, v.purpose, v.details)

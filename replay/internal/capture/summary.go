@@ -25,6 +25,9 @@ var verdictTitles = map[check.Verdict]string{
 	check.OK: "OK", check.Review: "Review", check.Incomplete: "Incomplete", check.Broken: "Broken",
 }
 
+// VerdictTitle is how a summary starts.
+func VerdictTitle(v check.Verdict) string { return verdictTitles[v] }
+
 // SummaryParts is the Summary before and after its colon.
 func (c *Capture) SummaryParts() (title, sentence string) {
 	title = verdictTitles[c.Verdict()]

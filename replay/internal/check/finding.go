@@ -114,6 +114,13 @@ const (
 	Broken     Verdict = "broken"
 )
 
+var bestFirst = []Verdict{OK, Review, Incomplete, Broken}
+
+// IsAtLeast reports a verdict that is as bad as another, or worse.
+func (v Verdict) IsAtLeast(other Verdict) bool {
+	return slices.Index(bestFirst, v) >= slices.Index(bestFirst, other)
+}
+
 // VerdictOf gives the verdict for findings that are in Sort's order.
 func VerdictOf(findings []*Finding) Verdict {
 	if len(findings) == 0 {

@@ -107,12 +107,13 @@ var EndMissing = &Check{
 		}
 		detail := ""
 		if p.Exchange != nil && p.Exchange.Failure != "" {
-			detail = sprintf("The browser recorded %s.", quote(p.Exchange.Failure))
+			detail = sprintf("The recording notes %s.", quote(p.Exchange.Failure))
 		}
 		f := p.report(p.last(), sprintf("the capture ends without `%s`.", p.Rules.End), detail)
 		f.Symptom = cmp.Or(p.Rules.WithoutEnd, disconnected)
-		if detail == "" { // else the connection is known to have failed
-			f.markEdge("`" + p.Rules.End + "`")
+		f.markEdge("`" + p.Rules.End + "`")
+		if detail != "" { // the connection is known to have failed, which is worth its own remark
+			f.markEdge("")
 		}
 		p.adviseInnerParts(f)
 	},

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,7 +22,7 @@ type Exchange struct {
 	Status             int
 	Line               int
 	RequestLine        int
-	Failure            string // the browser's word for a failed transfer
+	Failure            string // the recorder's word for a failed transfer
 }
 
 // Succeeded reports a status of 200 to 299.
@@ -30,13 +31,25 @@ func (e *Exchange) Succeeded() bool { return 200 <= e.Status && e.Status < 300 }
 // WasRejected reports an HTTP error.
 func (e *Exchange) WasRejected() bool { return e.Status >= 400 }
 
+// The failures that toolreplay's own recorder notes, and that were not the upstream's.
+const (
+	ClientHungUp     = "the client hung up"
+	RecordingStopped = "the recording was stopped"
+)
+
+// WasDropped reports a transfer that failed on the far side.
+func (e *Exchange) WasDropped() bool {
+	return !slices.Contains([]string{"", ClientHungUp, RecordingStopped, "net::ERR_ABORTED"}, e.Failure) && !e.WasRejected()
+}
+
 // Recording is an exchange with its response's body, unpacked.
 type Recording struct {
 	*Exchange
-	Request  []byte // its body
-	Body     store.Passage
-	Streamed bool   // the content type is a stream's
-	Problem  string // why there is no Body, in words for the user
+	Request     []byte // its body
+	Body        store.Passage
+	ContentType string
+	Streamed    bool   // the content type is a stream's
+	Problem     string // why there is no Body, in words for the user
 }
 
 // Unread is a recorded exchange that gave no events.
@@ -96,6 +109,7 @@ func (c container) recordings(entries iter.Seq[entry], notes *store.Notes) iter.
 			}
 			exchange := e.Exchange
 			recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType) || e.isEventList}
+			recording.ContentType = e.contentType
 			recording.Request, _ = Unpack(e.request, notes) // the response is worth reading without it
 			switch {
 			case err != nil:

@@ -1,11 +1,13 @@
 package container
 
 import (
+	"encoding/base64"
 	"fmt"
 	"iter"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
@@ -56,6 +58,9 @@ func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
 		}
 	}
 	e.body = harBody(response.Get("content"), item.Get("_eventSourceMessages"), lines)
+	if reads := response.Get("_reads"); !reads.Empty() {
+		e.body.Marks = timesOfReads(reads, e.body.Line)
+	}
 	if socket := (jsonNode{item.Get("_webSocketMessages"), lines}).items(); socket != nil {
 		e.body, e.isEventList = socketEntry(socket).body, true
 	}
@@ -68,9 +73,30 @@ func harBody(content, listed jsonscan.Value, lines *scan.LineCounter) store.Pass
 	if text.Empty() {
 		return bodyFromList(listed, lines)
 	}
-	body := decoded(store.Passage{Text: text.Bytes(), Line: lineOf(text, lines)})
+	body := store.Passage{Text: text.Bytes(), Line: lineOf(text, lines)}
+	if !content.Get("encoding").Is("base64") {
+		body = decoded(body)
+	} else if bytes, err := base64.StdEncoding.AppendDecode(nil, body.Text); err == nil {
+		body.Text = bytes
+	}
 	body.Marks = timesFromList(body, listed)
 	return body
+}
+
+// timesOfReads takes what toolreplay's recorder adds: [[bytes, milliseconds], …].
+func timesOfReads(reads jsonscan.Value, line int) (marks []store.Mark) {
+	const start = 1 // since a time of 0 means none
+	offset := 0
+	for read := range reads.Items() {
+		mark := store.Mark{Offset: offset, Line: line}
+		for number := range read.Items() {
+			mark.Time, _ = number.Float()
+		}
+		mark.Time += start
+		size, _ := read.First().Int()
+		marks, offset = append(marks, mark), offset+max(0, min(size, refusal.MaxBytes))
+	}
+	return marks
 }
 
 func bodyFromList(listed jsonscan.Value, lines *scan.LineCounter) (body store.Passage) {

@@ -1,11 +1,13 @@
 package dialect
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // An HTTP error's body is whatever the last hop made of it, so no dialect owns its shape.
@@ -74,4 +76,20 @@ func causeIn(body jsonscan.Value) jsonscan.Value {
 		}
 	}
 	return jsonscan.Value{}
+}
+
+// ErrorFor writes an error as the provider behind a path would.
+func ErrorFor(path string, status int, message string) []byte {
+	text := wtf8.AppendQuoted(nil, []byte(message))
+	switch OfEndpoint(path) {
+	case Anthropic:
+		return fmt.Appendf(nil, `{"type":"error","error":{"type":"invalid_request_error","message":%s}}`, text)
+	case Gemini:
+		return fmt.Appendf(nil, `{"error":{"code":%d,"message":%s,"status":"INVALID_ARGUMENT"}}`, status, text)
+	case Ollama:
+		return fmt.Appendf(nil, `{"error":%s}`, text)
+	case Converse, Cohere:
+		return fmt.Appendf(nil, `{"message":%s}`, text)
+	}
+	return fmt.Appendf(nil, `{"error":{"message":%s,"type":"invalid_request_error","param":null,"code":null}}`, text)
 }

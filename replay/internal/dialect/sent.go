@@ -45,9 +45,9 @@ func (d *Dialect) AppendAsSent(dst []byte, v jsonscan.Value) []byte {
 func (d *Dialect) appendMemberAsSent(dst []byte, object, key, member jsonscan.Value) []byte {
 	role := d.RoleOf(object, key.Bytes(), member)
 	isUnset := !member.Set() && !slices.Contains(sentAsNull, key.Str())
-	isUnset = isUnset || d == Chat && key.Is(legacyCall) && member.Get("name").Empty() && member.Get("arguments").Empty()
+	isZeroCall := key.Is(legacyCall) && member.Get("name").Empty() && member.Get("arguments").Empty()
 	isNullValue := key.Is("nullValue") || key.Is("null_value") // of Gemini's partialArgs
-	if isUnset && !isNullValue || slices.Contains(sdkFields, key.Str()) {
+	if isUnset && !isNullValue || isZeroCall && d == Chat || slices.Contains(sdkFields, key.Str()) {
 		return dst
 	}
 	name := key.Raw()
@@ -69,4 +69,10 @@ func camelCase(name []byte) []byte {
 		}
 	}
 	return slices.Concat(words...)
+}
+
+// IsPlainHTTP reports a dialect whose events a server sends as text, in the body of a response.
+func (d *Dialect) IsPlainHTTP() bool {
+	plain := []*Dialect{Anthropic, Chat, Responses, Gemini, Interactions, Ollama, Cohere, VercelUI, VercelData, AGUI}
+	return slices.Contains(plain, d)
 }

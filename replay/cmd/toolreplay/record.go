@@ -1,0 +1,60 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/relay"
+)
+
+var recordVerb = &verb{
+	name:     "record",
+	operands: "--upstream URL -o FILE [--env NAME -- COMMAND...]",
+	purpose:  "Pass a client's requests to a provider, and save them without their keys.",
+	details: "Example: toolreplay record --upstream https://api.anthropic.com -o run.har " +
+		"--env ANTHROPIC_BASE_URL -- python agent.py\n\n" +
+		"Exit status: the command's if it fails, else 2 if an exchange was not saved, else 1 by --fail-on, else 0.",
+	runsCommand: true,
+	prepare: func(flags *flag.FlagSet) action {
+		var r recorder
+		r.addFlags(flags)
+		flags.StringVar(&r.upstream, "upstream", "", "the provider's base `URL`, as the client would have it")
+		addFailOn(flags, &r.failOn)
+		return r.record
+	},
+}
+
+type recorder struct {
+	listener
+	upstream string
+	failOn   check.Verdict // "" never fails
+}
+
+func (r *recorder) record(c console, _ []string) (status, error) {
+	upstream, err := relay.ParseUpstream(r.upstream)
+	if err != nil {
+		return noReport, err
+	}
+	if r.file == "" {
+		return noReport, errors.New("give -o FILE, for the recording")
+	}
+	base := strings.TrimSuffix(upstream.String(), "/")
+	j, result, err := r.run(c, session{
+		handler: relay.Proxy(upstream), upstream: base, greeting: "passes requests to " + upstream.Host,
+	})
+	if j == nil {
+		return result, err
+	}
+	isSaved := j.finish()
+	switch {
+	case result != sound:
+		return result, err
+	case !isSaved:
+		return noReport, nil
+	case r.failOn != "" && j.worst.IsAtLeast(r.failOn):
+		return faulty, nil
+	}
+	return sound, nil
+}

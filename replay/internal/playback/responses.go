@@ -1,0 +1,186 @@
+// Package playback answers requests with a capture's responses. Only the command uses it.
+package playback
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/container"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
+	"github.com/toolreplay/toolreplay/replay/internal/export"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
+)
+
+// Response is what to send for one request.
+type Response struct {
+	Status      int // 0 drops the connection with no answer
+	ContentType string
+	Body        []byte
+	Marks       []store.Mark // where each read starts, and when
+	IsDropped   bool
+}
+
+// Script is a capture's responses.
+type Script struct {
+	Responses []Response
+	Others    map[string]Response // by method and path: what the recording holds beside the model's answers
+}
+
+const eventStream = "text/event-stream"
+
+// Read returns the responses in a capture.
+func Read(data []byte) (Script, error) {
+	c, err := pipeline.Run(data, pipeline.Options{})
+	if err != nil {
+		return Script{}, err
+	}
+	var script Script
+	recordings, _ := container.Open(c.Store.Text, new(store.Notes)) // it has been read once
+	switch {
+	case recordings != nil:
+		script = fromRecordings(recordings, c)
+	case wire.IsAWS(data):
+		script.Responses = []Response{{Status: http.StatusOK, ContentType: "application/vnd.amazon.eventstream", Body: data}}
+	case isPlainSSE(c):
+		script.Responses = fromSSE(c)
+	default:
+		script.Responses, err = fromEvents(c)
+	}
+	if err == nil && len(script.Responses) == 0 {
+		err = errors.New("the capture holds no response to serve")
+	}
+	return script, err
+}
+
+func fromRecordings(recordings iter.Seq2[container.Recording, error], c *capture.Capture) Script {
+	script := Script{Others: map[string]Response{}}
+	isOther := map[container.Exchange]bool{}
+	for _, unread := range c.Unread {
+		isOther[*unread.Exchange] = true
+	}
+	for r := range recordings {
+		response := Response{Status: r.Status, ContentType: r.ContentType, Body: r.Body.Text, Marks: r.Body.Marks}
+		response.IsDropped = r.WasDropped()
+		if r.Status == 0 && len(r.Body.Text) > 0 { // some recorders keep no status
+			response.Status = http.StatusOK
+		}
+		if r.Streamed {
+			response.ContentType = cmp.Or(r.ContentType, eventStream)
+		}
+		if isOther[*r.Exchange] {
+			script.Others[r.Method+" "+r.Path] = response
+		} else {
+			script.Responses = append(script.Responses, response)
+		}
+	}
+	return script
+}
+
+var formsOfLogs = []string{"line prefixes", "printed objects", "terminal colours", "chunk sizes", "request"}
+
+func isPlainSSE(c *capture.Capture) bool {
+	start := jsonscan.SkipSpace(c.Store.Text, 0)
+	startsField := wire.StartsField(c.Store.Text, start) || wire.CarriesNoData(c.Store.Text, start)
+	isInMargin := start > 0 && !scan.IsBreak(c.Store.Text[start-1])
+	isRewritten := func(form string) bool { return slices.Contains(formsOfLogs, form) }
+	return startsField && !isInMargin && len(c.Messages) > 0 && !slices.ContainsFunc(c.Store.Forms, isRewritten)
+}
+
+// fromSSE cuts the text where a response starts after the one before has stopped.
+func fromSSE(c *capture.Capture) (responses []Response) {
+	text, start, at, line := c.Store.Text, 0, 0, 1
+	add := func(end int) {
+		responses = append(responses, Response{Status: http.StatusOK, ContentType: eventStream, Body: text[start:end]})
+		start = end
+	}
+	lastLine := 0
+	for i, m := range c.Messages {
+		isApart := i > 0 && m.Line(1) > lastLine && m.Response != c.Messages[i-1].Response && !c.Messages[i-1].Restarted
+		if isApart {
+			for ; line < frameStart(c.Store, m.Line(1)); line++ {
+				at = scan.NextLine(text, at)
+			}
+			add(at)
+		}
+		lastLine = max(lastLine, m.Line(len(m.Records)))
+	}
+	add(len(text))
+	return responses
+}
+
+func frameStart(s *store.Store, line int) int {
+	for len(s.Line(line-1)) > 0 && !bytes.HasPrefix(s.Line(line-1), []byte(wire.DataField)) {
+		line--
+	}
+	return line
+}
+
+// fromEvents frames the events of a log or a print-out.
+func fromEvents(c *capture.Capture) (responses []Response, err error) {
+	for i, m := range c.Messages {
+		if m.Choice > 0 {
+			continue
+		}
+		format, contentType, ending := export.SSE, eventStream, "\n\n"
+		switch d := dialect.Of(m.Rules); {
+		case d == nil || !d.IsPlainHTTP() || m.InnerParts:
+			return nil, fmt.Errorf("these events (%s) are not what a server sent over HTTP, so they cannot be served; "+
+				"record the provider's response with toolreplay record", m.Rules.Title)
+		case m.Rules.Whole:
+			format, contentType, ending = export.JSONLines, "application/json", "\n"
+		case d == dialect.Ollama:
+			format, contentType, ending = export.JSONLines, "application/x-ndjson", "\n"
+		}
+		body, err := export.Fixture(c, i, len(m.Records), format)
+		if err != nil {
+			return nil, err
+		}
+		response := Response{Status: http.StatusOK, ContentType: contentType, Body: body}
+		for n, at := 1, 0; n <= len(m.Records) && at < len(body); n++ {
+			response.Marks = append(response.Marks, store.Mark{Offset: at, Time: m.Time(n)})
+			frame, _, _ := bytes.Cut(body[at:], []byte(ending))
+			at += len(frame) + len(ending)
+		}
+		responses = append(responses, response)
+	}
+	return responses, nil
+}
+
+// HasTimes reports that some response can be replayed at its own pace.
+func (s Script) HasTimes() bool {
+	return slices.ContainsFunc(s.Responses, func(r Response) bool {
+		return slices.ContainsFunc(r.Marks, func(mark store.Mark) bool { return mark.Time != 0 })
+	})
+}
+
+// read is a part of a body to send at once.
+type read struct {
+	bytes []byte
+	after time.Duration // since the first
+}
+
+func (r Response) reads() (reads []read) {
+	var first float64
+	start, after := 0, time.Duration(0)
+	for _, mark := range r.Marks {
+		if mark.Offset > start && mark.Offset <= len(r.Body) {
+			reads, start = append(reads, read{r.Body[start:mark.Offset], after}), mark.Offset
+		}
+		if mark.Time != 0 {
+			first = cmp.Or(first, mark.Time)
+			after = time.Duration((mark.Time - first) * float64(time.Millisecond))
+		}
+	}
+	return append(reads, read{r.Body[start:], after})
+}

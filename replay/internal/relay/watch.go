@@ -1,0 +1,122 @@
+package relay
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/container"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
+	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+)
+
+// Watch diagnoses each exchange as it ends. It keeps only those whose calls
+// have yet to come back, so its memory does not grow with the session.
+type Watch struct {
+	waiting []waitingCalls
+}
+
+type waitingCalls struct {
+	entry []byte
+	ids   []string // none, where the calls have no ids
+}
+
+const mostWaiting, mostWaitingBytes = 256, 64 << 20
+
+// Judgement is the diagnosis of one exchange.
+type Judgement struct {
+	Problem  string           // why there is none
+	IsModels bool             // it is an exchange with a model
+	Findings []*check.Finding // the worst first
+	Calls    []string         // the names of those that the client is to run
+	Echoes   int              // how many earlier calls its request brought back
+}
+
+// Judge takes an exchange and its entry.
+func (w *Watch) Judge(e *Exchange, entry []byte) Judgement {
+	entries := w.takeAnsweredBy(e.Request)
+	triesLatest := entries == nil && len(w.waiting) > 0 && len(e.Request) > 0 // its calls may have no ids, or new ones
+	if triesLatest {
+		entries = append(entries, w.waiting[len(w.waiting)-1].entry)
+	}
+	entries = append(entries, entry)
+	har := slices.Concat([]byte(harStart("")+"\n"), bytes.Join(entries, []byte(",\n")), []byte(harEnd))
+	c, err := pipeline.Run(har, pipeline.Options{})
+	if refused, isRefusal := errors.AsType[*refusal.Error](err); isRefusal && refused.Code == refusal.NoEvents {
+		return Judgement{}
+	} else if err != nil {
+		return Judgement{Problem: err.Error()}
+	}
+	ownLine := 1 + len(entries)
+	j, ids := judgementOf(c, func(exchange *container.Exchange) bool { return exchange.Line == ownLine })
+	if triesLatest && j.Echoes > 0 {
+		w.waiting = w.waiting[:len(w.waiting)-1]
+	}
+	if len(j.Calls) > 0 {
+		w.remember(waitingCalls{entry, ids})
+	}
+	return j
+}
+
+func judgementOf(c *capture.Capture, isOwn func(*container.Exchange) bool) (j Judgement, ids []string) {
+	for _, m := range c.Messages {
+		if !isOwn(m.Exchange) {
+			continue
+		}
+		j.IsModels, j.Findings = true, append(j.Findings, m.Findings...)
+		for _, call := range m.Calls {
+			if call.Kind != event.ServerCall {
+				j.Calls = append(j.Calls, capture.Title(call))
+			}
+			if call.ID != "" {
+				ids = append(ids, call.ID)
+			}
+		}
+	}
+	for _, r := range c.Requests {
+		if r.Exchange != nil && isOwn(r.Exchange) {
+			j.IsModels, j.Findings, j.Echoes = true, append(j.Findings, r.Findings...), len(r.Echoes)
+		}
+	}
+	for _, f := range j.Findings {
+		f.Clause, f.Text = unnumbered(f.Clause), phrase.Capitalise(unnumbered(f.Text))
+	}
+	check.Sort(j.Findings)
+	return j, ids
+}
+
+var requestNumber, messageNumber = regexp.MustCompile(`\b[Rr]equest \d+`), regexp.MustCompile(`\b[Mm]essage \d+`)
+
+// unnumbered takes out numbers that count only the exchanges which were diagnosed together.
+func unnumbered(text string) string {
+	return messageNumber.ReplaceAllString(requestNumber.ReplaceAllString(text, "this request"), "an earlier response")
+}
+
+func (w *Watch) takeAnsweredBy(request []byte) (entries [][]byte) {
+	isQuoted := func(id string) bool { return bytes.Contains(request, []byte(`"`+id+`"`)) }
+	w.waiting = slices.DeleteFunc(w.waiting, func(calls waitingCalls) bool {
+		isAnswered := slices.ContainsFunc(calls.ids, isQuoted)
+		if isAnswered {
+			entries = append(entries, calls.entry)
+		}
+		return isAnswered
+	})
+	return entries
+}
+
+func (w *Watch) remember(calls waitingCalls) {
+	w.waiting = append(w.waiting, calls)
+	size := 0
+	for _, waiting := range w.waiting {
+		size += len(waiting.entry)
+	}
+	for len(w.waiting) > mostWaiting || size > mostWaitingBytes && len(w.waiting) > 1 {
+		size -= len(w.waiting[0].entry)
+		w.waiting = slices.Delete(w.waiting, 0, 1)
+	}
+}
