@@ -7,7 +7,7 @@ BROWSER_PACKAGES := ./replay $(addprefix ./replay/internal/,jsonscan jserror pas
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
 
-.PHONY: serve dist command test test-go test-wasm test-page test-firefox test-python produced lint docs snapshots bench fuzz
+.PHONY: serve dist command release test test-go test-wasm test-page test-firefox test-python produced lint docs snapshots bench fuzz
 
 serve: dist
 	go run ./scripts/serve -port $(PORT)
@@ -17,6 +17,14 @@ dist:
 
 command:
 	go build -trimpath -o build/toolreplay ./replay/cmd/toolreplay
+
+release: dist
+	rm -rf build/release && mkdir -p build/release
+	for target in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64; do \
+		export GOOS=$${target%-*} GOARCH=$${target#*-} CGO_ENABLED=0; \
+		go build -trimpath -ldflags='-s -w' -o build/release/toolreplay-$$target$$(go env GOEXE) ./replay/cmd/toolreplay || exit; \
+	done
+	cp dist/toolreplay.zip dist/LICENSES.txt build/release/
 
 test: test-go test-wasm test-page
 
@@ -49,6 +57,7 @@ produced:
 
 lint: $(LINTER) $(NPM)
 	$(LINTER) run $(PACKAGES)
+	cd scripts/bench/native && ../../../$(LINTER) run
 	$(WASM) $(LINTER) run ./replay/... ./wasm/...
 	scripts/node_modules/.bin/eslint --config scripts/eslint.config.js site scripts
 	scripts/node_modules/.bin/tsc --project site/tsconfig.json

@@ -33,6 +33,15 @@ const textOf = {
   cohere: (e) => e.delta?.message?.tool_calls?.function.arguments,
   "vercel-ui": (e) => e.inputTextDelta,
   "ag-ui": (e) => e.delta,
+  "ai-sdk-4": (e) => e.argsTextDelta,
+  "claude-code": (e) => e.event?.delta?.partial_json,
+  "openai-realtime": (e) => e.delta,
+  "gemini-live": (e) => e.serverContent?.modelTurn?.parts[0].text,
+  adk: (e) => e.content.parts[0]?.text,
+  codex: (e) => e.item?.text,
+  langchain: (e) => e.tool_call_chunks[0]?.args,
+  langgraph: (e) => e[0]?.tool_call_chunks?.[0]?.args,
+  "pydantic-ai": (e) => e.delta?.args_delta,
 };
 
 /**
@@ -47,7 +56,8 @@ function floor(dialect, input) {
   const add = (data) => {
     if (data !== "" && data !== "[DONE]") joined += pick(JSON.parse(data)) ?? "";
   };
-  if (text.startsWith("{")) text.split("\n").forEach(add);
+  if (/^[{[]/.test(text)) text.split("\n").forEach(add);
+  else if (dialect === "ai-sdk-4") text.split("\n").forEach((line) => add(line.slice("c:".length)));
   else createParser({ onEvent: (event) => add(event.data) }).feed(text);
   return joined;
 }

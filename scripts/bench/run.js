@@ -1,10 +1,11 @@
 // make bench: times the built page in Chromium, and prints Markdown tables.
 // Arguments choose sections; with none, all run.
 import { spawnSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { build } from "esbuild";
 import { launch, pageOnDisk, root } from "../browser.js";
+import { batchTimes, eventDelays, recorderMemory } from "./traffic.js";
 
 const folder = `${root}build/bench/`;
 const names = readdirSync(folder).sort();
@@ -117,6 +118,20 @@ const sections = {
         row(name.split(".")[1], mb(m.size), mb(m.idle), mb(m.first), mb(m.half), mb(m.last), ratio(m.last - m.idle, m.size));
       });
     }
+  },
+  async native() {
+    table("Native Go, 10,000 events", "capture", "replay.Parse and Report, ms", "SDK, ms", "against SDK");
+    const { status } = spawnSync("go", ["run", ".", folder], { cwd: `${root}scripts/bench/native`, stdio: "inherit" });
+    if (status !== 0) throw new Error("the native benchmark failed");
+  },
+  async traffic() {
+    table("From an event's write to its read, ms", "connection", "median", "99th percentile");
+    (await eventDelays()).forEach((times, i) => row(["direct", "through record"][i], ...times.map((time) => time.toFixed(3))));
+    table("record's resident memory, MB", "after 100 exchanges", "after 500", "after 1,000");
+    row(...(await recorderMemory(readFileSync(`${folder}paste`))).map(mb));
+    table("1,000 files of 200 events, ms", "as a batch", "a process each", "ratio");
+    const [batch, each] = batchTimes(`${folder}paste`);
+    row(ms(batch), ms(each), ratio(each, batch));
   },
   async command() {
     table("The command, whole process, ms", "command", "10,000 events", "100,000 events");

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"syscall/js"
 
+	"github.com/toolreplay/toolreplay/replay"
 	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/pane"
 	"github.com/toolreplay/toolreplay/wasm/patch"
@@ -47,6 +48,7 @@ func Start(host js.Value) {
 	} {
 		p.roots[id] = patch.Mount(byID(id), byID(home))
 	}
+	byID("version").SetTextContent(replay.Version)
 	p.listRows = rowsBeforeLayout
 	p.listenToControls()
 	p.listenToKeys()
