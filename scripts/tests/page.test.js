@@ -9,6 +9,10 @@ import { allFixtures, command, fixture, longStream, testdata, usePage } from "./
 
 const { test } = usePage();
 
+test("shows the command's version", async (_, page) => {
+  assert.equal(`toolreplay ${await page.locator("#version:not(:empty)").textContent()}\n`, String(command(["--version"])));
+});
+
 for (const hosted of [false, true]) {
   test(`steps through the example ${hosted ? "under a sub-path" : "from disk"}`, async (ui, page) => {
     await ui.verdict("OK: the stream is sound");

@@ -139,7 +139,8 @@ func (r *reporter) digestOf(c console, s source, schema []byte) digest {
 		_ = c.printJSON(r.reportOf(parsed, s.path)) // plain data, into memory
 	} else {
 		title, sentence := diagnosed.SummaryParts()
-		fmt.Fprintf(&line, "%s: %s: %s\n", wtf8.Visible(s.path), c.colours.verdict(diagnosed.Verdict(), title), sentence)
+		fmt.Fprintf(&line, "%s: %s: %s\n", wtf8.Visible(s.path), c.colours.verdict(diagnosed.Verdict(), title),
+			sentence)
 	}
 	d := digest{line: line.Bytes(), verdict: diagnosed.Verdict(), codes: map[string]bool{}}
 	for _, f := range diagnosed.Findings {

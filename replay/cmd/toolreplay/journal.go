@@ -104,7 +104,9 @@ func (j *journal) tell(s saved) {
 }
 
 func isAboutEcho(f *check.Finding) bool {
-	about := []string{check.EchoChanged.Code, check.EchoDropped.Code, check.CutCallRun.Code, check.ReasoningMissing.Code}
+	about := []string{
+		check.EchoChanged.Code, check.EchoDropped.Code, check.CutCallRun.Code, check.ReasoningMissing.Code,
+	}
 	return f.Severity != check.Note && slices.Contains(about, f.Code)
 }
 

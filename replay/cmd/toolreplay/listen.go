@@ -54,10 +54,9 @@ func (l *listener) run(c console, s session) (*journal, status, error) {
 	if err != nil {
 		return nil, noReport, err
 	}
-	defer socket.Close()
 	j, err := openJournal(c, l.file, l.replaces)
 	if err != nil {
-		return nil, noReport, err
+		return nil, noReport, errors.Join(err, socket.Close())
 	}
 	base := "http://" + socket.Addr().String()
 	c.warn(base + " " + s.greeting)

@@ -25,6 +25,7 @@ const (
 	IDDuplicate
 	IdentityBlanked
 	NameLate
+	NameChanged
 	NameRepeated
 	NameSplit
 	InputAsObject

@@ -90,8 +90,11 @@ func (m *builder) mergeSnapshotIdentity(b *draft, e *event.Event) {
 		m.depart(IdentityBlanked, b, "id", "")
 	case b.ID == "":
 		m.setID(b, id)
-	case !e.InClosing && isOwnID && id != b.ID:
+	case isOwnID && id != b.ID && (!e.InClosing || b == m.byKey[e.Key]):
 		m.depart(IDChanged, b, id, b.ID)
+	}
+	if b.Name != "" && e.Name.Text != "" && e.Name.Text != b.Name {
+		m.depart(NameChanged, b, e.Name.Text, b.Name)
 	}
 	if b.Name == "" && e.Name.Text != "" {
 		b.Name = e.Name.Text

@@ -85,7 +85,7 @@ var Groups = []Group{
 	{"Identity", []*Check{
 		NameMissing, NameGarbled, IndexShared, IndexMissing, IndexGap, IDMissing, IDChanged, IDDuplicate,
 		IdentityBlanked, CallTypeInvalid,
-		NameLate, NameRepeated, NameSplit, RoleMissing, CallRepeated,
+		NameLate, NameChanged, NameRepeated, NameSplit, RoleMissing, CallRepeated,
 	}},
 	{"Frames", []*Check{
 		FrameCut, FrameSplit, FramesGlued, EventNameMismatch, EventNameMissing, UsageMissing, UnknownEvent,

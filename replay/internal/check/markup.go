@@ -57,6 +57,9 @@ func (p *pass) callIn(b *assembly.Block) int {
 	if at < 0 && len(p.Calls) == 0 && b.Kind == event.TextBlock && markup.IsBareCall(b.Raw) {
 		return 0
 	}
+	if at < 0 && len(p.Calls) == 0 {
+		return markup.FindStripped(b.Raw)
+	}
 	return at
 }
 

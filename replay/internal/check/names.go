@@ -91,3 +91,16 @@ var NameGarbled = &Check{
 }
 
 func hasGarbledName(call *assembly.Block) bool { return markup.InName(call.Name) }
+
+// NameChanged is a snapshot that names another tool.
+var NameChanged = &Check{
+	Code: "name-changed", Severity: Warning,
+	When:      "A call's final snapshot has another name than its start.",
+	Cause:     "A gateway that renames tools in some events only.",
+	Symptom:   "Unknown tool",
+	Fix:       "Use one name in every event of a call. Clients differ in which they take.",
+	departure: assembly.NameChanged,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, sprintf("event %d names %s %s.", d.Event, nameOf(d.Block), quote(d.Got)), "")
+	},
+}

@@ -40,7 +40,7 @@ var assurances = []assurance{
 		text:    "Each call keeps one name and one identity",
 		applies: func(m *assembly.Message) bool { return !m.Rules.ArgumentsOnly && len(m.Calls) > 0 },
 		unless: []*Check{
-			NameMissing, NameGarbled, NameLate, NameRepeated, NameSplit,
+			NameMissing, NameGarbled, NameLate, NameChanged, NameRepeated, NameSplit,
 			IDMissing, IDChanged, IDDuplicate, IdentityBlanked, CallTypeInvalid, OrphanDelta, InputsMerged,
 			CallScattered,
 		},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jserror"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 )
@@ -141,7 +143,8 @@ func (s *responseStream) append(v jsonscan.Value, eventType string) (item *outpu
 	return item, problem
 }
 
-// replace takes a snapshot of the whole response. It is sure only of one that lists the streamed items, or none.
+// replace takes a snapshot of the whole response. It is sure only of one that lists the streamed
+// items, or the first of them.
 func (s *responseStream) replace(status string, response jsonscan.Value) (problem string) {
 	if s.started && response.Get("id").Str() != s.id {
 		return "Lifecycle response identity changed."
@@ -165,7 +168,9 @@ func (s *responseStream) replace(status string, response jsonscan.Value) (proble
 		}
 	}
 	isSame := func(a, b *outputItem) bool { return slices.Equal(a.identities(), b.identities()) }
-	if len(s.items) > 0 && len(streamed) > 0 && !slices.EqualFunc(s.items, streamed, isSame) {
+	isStart := len(s.items) <= len(streamed) && !slices.ContainsFunc(streamed, isOpen) &&
+		slices.EqualFunc(s.items, streamed[:len(s.items)], isSame)
+	if len(s.items) > 0 && len(streamed) > 0 && !isStart && !slices.EqualFunc(s.items, streamed, isSame) {
 		return unsure
 	}
 	return ""
@@ -234,4 +239,18 @@ func usePart(parts *int, index jsonscan.Value, step string) (problem string) {
 		return fmt.Sprintf("missing content at index %s", appendAsString(nil, index))
 	}
 	return ""
+}
+
+// SilentLoss says what the SDK makes of a sound Responses stream, if that is not its calls.
+// It returns the closing snapshot, whatever was streamed.
+func SilentLoss(m *assembly.Message) string {
+	isUnsound := func(b *assembly.Block) bool { return b.State != assembly.Complete || b.BuiltIn }
+	if m.Rules != &dialect.Responses.Rules || slices.ContainsFunc(m.Calls, isUnsound) {
+		return ""
+	}
+	o := openAIResponses(framesOfEvents(m), 0)
+	if o.judge(m, model{keepsIntegers: true}); o.Result != Silent {
+		return ""
+	}
+	return o.Summary
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/conversation"
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
@@ -68,6 +71,14 @@ func (c *call) text() []byte {
 		return input
 	}
 	return c.Raw
+}
+
+// finalText is what a tool gets where the stream ends in a snapshot.
+func (c *call) finalText() []byte {
+	if n := len(c.Snapshots); n > 0 {
+		return c.Snapshots[n-1].Text
+	}
+	return c.Input()
 }
 
 // Captures says whether b is as good as a.
@@ -142,6 +153,15 @@ func difference(a, b *call) Item {
 	case a.ID != b.ID && a.ID != "" && rulesA.Name == rulesB.Name:
 		item.Kind = "id-changed"
 		item.Text = fmt.Sprintf("The id of %s was rewritten: %s.", a.title(), ids)
+	case a.Kind == event.ClientCall && b.Kind == event.ServerCall:
+		item.Kind = "state-changed"
+		item.Text = fmt.Sprintf("B marks %s as run by the provider, so the client will not run it.", a.title())
+	case a.Signature != "" && rulesA == rulesB && !conversation.SameSignature(a.Signature, b.Signature):
+		item.Kind, item.Text = "signature-lost", fmt.Sprintf("In B, %s lacks its own signature.", a.title())
+	case rulesA == rulesB && a.IsObject() && b.IsObject() && !jsonscan.SameValue(a.finalText(), b.finalText()):
+		item.Kind, item.A, item.B = "text-changed", a.at(a.Settled), b.at(b.Settled)
+		item.Text = fmt.Sprintf("The final input of %s is %s in A, and %s in B.", a.title(),
+			phrase.Quote(a.finalText(), shownWord), phrase.Quote(b.finalText(), shownWord))
 	case a.State != b.State:
 		item.Kind, item.A, item.B = "state-changed", a.at(a.Settled), b.at(b.Settled)
 		item.Text = fmt.Sprintf("%s has the same text, but is %s in A and %s in B.", a.title(), a.State, b.State)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/client"
 	"github.com/toolreplay/toolreplay/replay/internal/conversation"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
@@ -112,6 +113,7 @@ func compareMessages(before, after []*message) (items []Item) {
 		}
 		items = append(items, compareTexts([]*message{a}, []*message{a.partner})...)
 		items = append(items, compareSignatures(a, a.partner)...)
+		items = append(items, compareInOneDialect(a, a.partner)...)
 		items = append(items, compareStops(a, a.partner)...)
 	}
 	for _, b := range after {
@@ -121,6 +123,33 @@ func compareMessages(before, after []*message) (items []Item) {
 		}
 	}
 	return items
+}
+
+// compareInOneDialect looks at what no translation could be asked to keep.
+func compareInOneDialect(a, b *message) []Item {
+	if a.Rules != b.Rules {
+		return nil
+	}
+	item := Item{A: a.at(len(a.Records)), B: b.at(len(b.Records))}
+	if lost := a.otherBlocks() - b.otherBlocks(); lost > 0 {
+		item.Kind = "block-dropped"
+		item.Text = fmt.Sprintf("B lacks %s of reasoning, or of another kind.", phrase.Count(lost, "block"))
+		return []Item{item}
+	}
+	if loss := client.SilentLoss(b.Message.Message); loss != "" && client.SilentLoss(a.Message.Message) == "" {
+		item.Kind, item.Text = "snapshot-changed", "The closing snapshot of B misleads the official SDK. "+loss
+		return []Item{item}
+	}
+	return nil
+}
+
+func (m *message) otherBlocks() (count int) {
+	for _, b := range m.Blocks {
+		if b.Kind != event.TextBlock && !b.Kind.IsCall() && (m.Rules.BlockStop != "" || len(b.Raw) > 0) {
+			count++
+		}
+	}
+	return count
 }
 
 func compareTexts(before, after []*message) []Item {
@@ -159,7 +188,8 @@ func compareSignatures(a, b *message) []Item {
 		inB[block.Signature] = true
 	}
 	for _, block := range a.Blocks {
-		if inB[block.Signature] {
+		if isComparedWithItsCall := block.Kind.IsCall() && a.Rules == b.Rules; isComparedWithItsCall ||
+			inB[block.Signature] {
 			continue
 		}
 		if searches++; searches > mostSearches || b.holdsSignature(block.Signature) {

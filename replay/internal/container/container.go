@@ -39,7 +39,8 @@ const (
 
 // WasDropped reports a transfer that failed on the far side.
 func (e *Exchange) WasDropped() bool {
-	return !slices.Contains([]string{"", ClientHungUp, RecordingStopped, "net::ERR_ABORTED"}, e.Failure) && !e.WasRejected()
+	return !slices.Contains([]string{"", ClientHungUp, RecordingStopped, "net::ERR_ABORTED"}, e.Failure) &&
+		!e.WasRejected()
 }
 
 // Recording is an exchange with its response's body, unpacked.

@@ -74,13 +74,21 @@ func harBody(content, listed jsonscan.Value, lines *scan.LineCounter) store.Pass
 		return bodyFromList(listed, lines)
 	}
 	body := store.Passage{Text: text.Bytes(), Line: lineOf(text, lines)}
-	if !content.Get("encoding").Is("base64") {
-		body = decoded(body)
-	} else if bytes, err := base64.StdEncoding.AppendDecode(nil, body.Text); err == nil {
+	if bytes, isBase64 := fromBase64(content, body.Text); isBase64 {
 		body.Text = bytes
+	} else {
+		body = decoded(body) // Polly.js writes a list of parts
 	}
 	body.Marks = timesFromList(body, listed)
 	return body
+}
+
+func fromBase64(content jsonscan.Value, text []byte) (bytes []byte, isBase64 bool) {
+	if !content.Get("encoding").Is("base64") {
+		return nil, false
+	}
+	bytes, err := base64.StdEncoding.AppendDecode(nil, text)
+	return bytes, err == nil
 }
 
 // timesOfReads takes what toolreplay's recorder adds: [[bytes, milliseconds], …].

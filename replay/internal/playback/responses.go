@@ -51,7 +51,9 @@ func Read(data []byte) (Script, error) {
 	case recordings != nil:
 		script = fromRecordings(recordings, c)
 	case wire.IsAWS(data):
-		script.Responses = []Response{{Status: http.StatusOK, ContentType: "application/vnd.amazon.eventstream", Body: data}}
+		script.Responses = []Response{
+			{Status: http.StatusOK, ContentType: "application/vnd.amazon.eventstream", Body: data},
+		}
 	case isPlainSSE(c):
 		script.Responses = fromSSE(c)
 	default:
@@ -69,7 +71,10 @@ func fromRecordings(recordings iter.Seq2[container.Recording, error], c *capture
 	for _, unread := range c.Unread {
 		isOther[*unread.Exchange] = true
 	}
-	for r := range recordings {
+	for r, err := range recordings {
+		if err != nil { // the diagnosis would have met it first
+			break
+		}
 		response := Response{Status: r.Status, ContentType: r.ContentType, Body: r.Body.Text, Marks: r.Body.Marks}
 		response.IsDropped = r.WasDropped()
 		if r.Status == 0 && len(r.Body.Text) > 0 { // some recorders keep no status

@@ -19,6 +19,9 @@ func (r *redactor) learnNames(m *assembly.Message) {
 		r.names[call.Name], r.names[call.SecondName] = true, true
 	}
 	for _, d := range m.Departures {
+		if d.Kind == assembly.NameChanged {
+			r.names[d.Got] = true
+		}
 		if d.Kind == assembly.NameSplit && plainName.MatchString(d.Block.Name) {
 			r.learnNameParts(d.Block.Name)
 		}

@@ -35,7 +35,8 @@ func (e *Exchange) Entry() []byte {
 		"request":         e.harRequest(),
 		"response":        e.harResponse(),
 		"cache":           object{},
-		"timings":         object{"send": 0, "wait": milliseconds(e.Wait), "receive": milliseconds(e.Duration - e.Wait)},
+		"timings": object{"send": 0, "wait": milliseconds(e.Wait),
+			"receive": milliseconds(e.Duration - e.Wait)},
 	})
 	return bytes.TrimSpace(entry.Bytes())
 }

@@ -42,8 +42,9 @@ func Proxy(upstream *url.URL) http.Handler {
 		case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
 			Refuse(w, r, http.StatusBadRequest, "record does not pass WebSockets; log the client's events instead")
 		case strings.HasPrefix(r.Header.Get("Authorization"), "AWS4-"):
-			Refuse(w, r, http.StatusBadRequest, "this request is signed for the local address, so AWS would reject it; "+
-				"use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK), or log the client's events")
+			Refuse(w, r, http.StatusBadRequest,
+				"this request is signed for the local address, so AWS would reject it; "+
+					"use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK), or log the client's events")
 		default:
 			proxy.ServeHTTP(w, r)
 		}

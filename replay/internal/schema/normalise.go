@@ -7,7 +7,7 @@ import (
 
 var geminiSpellings = map[string]string{
 	"any_of": "anyOf", "min_items": "minItems", "max_items": "maxItems", "min_length": "minLength",
-	"max_length": "maxLength",
+	"max_length": "maxLength", "ref": "$ref",
 }
 
 // normalise rewrites Gemini's OpenAPI style as JSON Schema, in place.
@@ -28,7 +28,7 @@ func normalise(node any) {
 	}
 	for keyword, value := range schema {
 		switch keyword {
-		case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies":
+		case "properties", "patternProperties", "$defs", "defs", "definitions", "dependentSchemas", "dependencies":
 			members, _ := value.(map[string]any)
 			for _, member := range members {
 				normalise(member)

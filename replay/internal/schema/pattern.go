@@ -34,12 +34,18 @@ func (p pattern) String() string { return p.source }
 func (p pattern) MatchString(text string) bool {
 	// JavaScript's \s takes in Unicode spaces; Go's does not.
 	unsure := strings.Contains(strings.ToLower(p.source), `\s`) && strings.ContainsFunc(text, isWideSpace)
+	// Python's \w and \d take in every script; JavaScript's and Go's do not.
+	unsure = unsure || scriptClass.MatchString(p.source) && strings.ContainsFunc(text, isWideAlphanumeric)
 	if p.compiled == nil || unsure {
 		p.validator.guessed = true
 		return p.validator.guess
 	}
 	return p.compiled.MatchString(text)
 }
+
+var scriptClass = regexp.MustCompile(`\\[wWdDbB]`)
+
+func isWideAlphanumeric(r rune) bool { return r > 0x7F && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 
 func isWideSpace(r rune) bool {
 	return r > 0x7F && unicode.In(r, unicode.Z) || r == '\v' || r == 0xFEFF

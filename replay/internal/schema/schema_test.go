@@ -67,6 +67,7 @@ func TestViolations(t *testing.T) {
 		{`{"properties":{"a":{"items":[{"type":"string"}]},"b":{"minimum":1,"exclusiveMinimum":true}}}`, `{"a":["x"],"b":1}`, []string{"b exclusiveMinimum 15 "}},
 		{`{"properties":{"a":{"pattern":"^[\\u4e00-\\u9fa5]+$"},"b":{"pattern":"^[\\u4e00-\\u9fa5]+$"}}}`, `{"b":"x","a":"潮"}`, []string{"b pattern 5 "}},
 		{shapes, `{"shape":"disc","radius":"2"}`, []string{"radius type 25 The number was sent in quotes."}},
+		{`{"defs":{"s":{"type":"STRING"}},"properties":{"a":{"ref":"#/defs/s"},"b":{"pattern":"^\\w+$"}}}`, `{"a":1,"b":"José"}`, []string{"a type 5 "}},
 		{shapes, `{"shape":"star"}`, []string{"shape enum 9 "}},
 		{`{"$defs":{"s":{"type":"string"}},"properties":{"a":{"nullable":true,"$ref":"#/$defs/s"},"b":{"nullable":true,"allOf":[{"$ref":"#/$defs/s"}]}}}`,
 			`{"a":null,"b":1}`, []string{"b type 14 "}},

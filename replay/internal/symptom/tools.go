@@ -6,12 +6,12 @@ var toolErrors = table{
 	symptoms: []Symptom{
 		{
 			Means: "a call names a tool that the client does not have",
-			Codes: "tool-unknown", Proves: true,
+			Codes: "tool-unknown name-changed", Proves: true,
 			wordings: []wording{{"the AI SDK", "Model tried to call unavailable tool"}},
 		},
 		{
 			Means: "a call names a tool that the client does not have",
-			Codes: "tool-unknown name-repeated name-split name-garbled identity-blanked name-missing",
+			Codes: "tool-unknown name-changed name-repeated name-split name-garbled identity-blanked name-missing",
 			wordings: []wording{
 				{"agents", "Unknown tool"}, {"agents", "Tool not found"}, {"the AI SDK", "NoSuchToolError"},
 				{"Codex", "unsupported call:"},
