@@ -153,7 +153,7 @@ func difference(a, b *call) Item {
 	case a.ID != b.ID && a.ID != "" && rulesA.Name == rulesB.Name:
 		item.Kind = "id-changed"
 		item.Text = fmt.Sprintf("The id of %s was rewritten: %s.", a.title(), ids)
-	case a.Kind == event.ClientCall && b.Kind == event.ServerCall:
+	case rulesA == rulesB && a.Kind == event.ClientCall && b.Kind == event.ServerCall:
 		item.Kind = "state-changed"
 		item.Text = fmt.Sprintf("B marks %s as run by the provider, so the client will not run it.", a.title())
 	case a.Signature != "" && rulesA == rulesB && !conversation.SameSignature(a.Signature, b.Signature):

@@ -17,14 +17,14 @@ var Markers = []string{
 	"<invoke name=", "<minimax:tool_call>", "<seed:tool_call>", "<longcat_tool_call>", "<start_function_call>",
 	"[TOOL_CALLS]", "[TOOL_REQUEST]", "<|tool_call", "<|tool▁call", "<｜tool▁call", "<｜DSML｜", "<|DSML|",
 	"<|python_tag|>", "<|action_start|>", "<|START_ACTION|>", "<|channel|>commentary to=",
-	strippedHarmony,
+	StrippedHarmony,
 }
 
-// strippedHarmony is what a server leaves of gpt-oss's call when it drops the special tokens.
-const strippedHarmony = "assistantcommentary to=functions."
+// StrippedHarmony is what a server leaves of gpt-oss's call when it drops the special tokens.
+const StrippedHarmony = "assistantcommentary to=functions."
 
 // FindStripped returns the offset of a call whose special tokens are gone, or -1.
-func FindStripped(prose []byte) int { return bytes.Index(prose, []byte(strippedHarmony)) }
+func FindStripped(prose []byte) int { return bytes.Index(prose, []byte(StrippedHarmony)) }
 
 // InName reports markup or JSON in a tool's name:
 //

@@ -4,10 +4,13 @@ import (
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/markup"
 )
 
 // markupReach is how far after a marker the punctuation of a call is kept.
 const markupReach = 300
+
+var strippedHarmony = unitsOf([]byte(markup.StrippedHarmony))
 
 // maskProse masks text or thinking. It keeps line breaks, Markdown's code
 // marks, and any tool-call markup with the tool names in it.
@@ -19,6 +22,8 @@ func (r *redactor) maskProse(text []byte, calls []*assembly.Block) units {
 			original := slices.Clone(call)
 			r.restoreNames(maskLoosely(call), original, calls)
 			i += len(call) - 1
+		} else if prose.hasAt(i, strippedHarmony) {
+			i += len(strippedHarmony) - 1
 		} else if !isOneOf(unit, "\n`~") {
 			prose[i] = blank(unit)
 		}
