@@ -7,7 +7,7 @@ BROWSER_PACKAGES := ./replay $(addprefix ./replay/internal/,jsonscan jserror pas
 LINTER := build/golangci-lint-v2.15.0
 NPM := scripts/node_modules/.package-lock.json
 
-.PHONY: serve dist command release test test-go test-wasm test-page test-firefox test-python produced lint docs snapshots bench fuzz
+.PHONY: serve dist command release test test-go test-wasm test-page test-browsers test-python produced lint docs snapshots bench fuzz
 
 serve: dist
 	go run ./scripts/serve -port $(PORT)
@@ -44,9 +44,10 @@ test-wasm:
 test-page: dist command $(NPM)
 	node --test --test-concurrency=1 --test-reporter=spec scripts/tests/*.test.js
 
-test-firefox: dist $(NPM)
+test-browsers: dist $(NPM)
 	command -v firefox-esr || scripts/install-debian firefox-esr
-	node --test --test-reporter=spec scripts/tests/firefox.smoke.js
+	command -v WebKitWebDriver && command -v xvfb-run || scripts/install-debian webkit2gtk-driver xvfb xauth
+	node --test --test-reporter=spec scripts/tests/browsers.smoke.js
 
 test-python: command $(NPM)
 	node --test --test-reporter=spec scripts/tests/python.check.js

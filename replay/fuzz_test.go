@@ -55,15 +55,15 @@ func holdsUp(t *testing.T, data, schema []byte) {
 		if _, err := export.Fixture(c, i, len(m.Records), export.SSE); err != nil && m.IsStreamed() {
 			t.Fatal(err)
 		}
-		for _, n := range []int{0, len(m.Records) / 2, len(m.Records)} {
-			session.View(view.Query{Message: i, Event: n, Rows: 9, Overview: n == 0, Open: []string{view.FieldsKey(0), view.SkippedKey}, Focus: view.Focus{Field: 1}})
+		for panel, n := range map[view.Panel]int{view.ReplayPanel: 0, view.ConversationPanel: len(m.Records) / 2, view.SchemaPanel: len(m.Records)} {
+			session.View(view.Query{Message: i, Event: n, Search: "a", Hit: n, Panel: panel, Overview: n == 0, Open: []string{view.FieldsKey(0), view.SkippedKey}, Focus: view.Focus{Field: 1}})
 		}
 	}
 	if !compare.Captures(c, c).Equal {
 		t.Fatalf("%q differs from itself", data)
 	}
 	if shared, err := redact.Capture(c, redact.Values); err == nil {
-		compare.Captures(c, shared.Capture)
+		session.Compare(public(shared.Capture), false)
 	}
 }
 

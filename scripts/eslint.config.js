@@ -8,7 +8,7 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["site/*.js"], languageOptions: { sourceType: "script", globals: { ...globals.browser, ...fromOtherScripts("Go", "goRuntime") } } },
   { files: ["site/engine.js"], languageOptions: { globals: fromOtherScripts("runWorker", "makeEncoder") } },
-  { files: ["site/boot.js"], languageOptions: { globals: fromOtherScripts("EngineClient", "MAX_BYTES", "toolreplayModule") } },
+  { files: ["site/boot.js"], languageOptions: { globals: fromOtherScripts("EngineClient", "MAX_BYTES", "readBlob", "toolreplayModule") } },
   { files: ["scripts/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["scripts/tests/*.js"], languageOptions: { globals: fromOtherScripts("toolreplay", "toolreplayHost", "axe") } },
 ];

@@ -6,26 +6,35 @@
   const LONG_PASTE = 100_000; // as maxBoxText in wasm/page
 
   /** @type {PageHost} */
-  const host = { progress() {}, scripted() {} };
+  const host = { progress() {}, scripted() {}, replaced: [] };
   /** @type {EngineClient} */
   let engine;
 
-  // Until the views listen, the box itself keeps a short paste; anything else waits here.
+  // Until the views listen, the latest paste or file waits here, with whatever it has replaced.
+  const box = /** @type {HTMLTextAreaElement} */ (document.getElementById("capture"));
+  /** @param {string | File[]} arrival */
+  function keep(arrival) {
+    if (arrival.length === 0) return;
+    host.replaced.push(host.early ?? box.value);
+    host.early = arrival;
+    box.value = typeof arrival === "string" && arrival.length <= LONG_PASTE ? arrival : "";
+  }
+  /** @param {Event} event @param {DataTransfer | null} data */
+  function receive(event, data) {
+    event.preventDefault();
+    if (data) keep(data.files.length > 0 ? [...data.files] : data.getData("text/plain"));
+  }
   const waiting = new AbortController();
   const { signal } = waiting;
-  addEventListener("paste", (event) => {
-    const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (event.target instanceof HTMLTextAreaElement && text.length <= LONG_PASTE) return;
-    event.preventDefault();
-    host.early = text || undefined;
-  }, { signal });
+  addEventListener("paste", (event) => receive(event, event.clipboardData), { signal });
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  addEventListener("drop", (event) => {
-    event.preventDefault();
-    host.early = event.dataTransfer?.files[0];
-  }, { signal });
+  addEventListener("drop", (event) => receive(event, event.dataTransfer), { signal });
   addEventListener("change", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.files) host.early = target.files[0];
+    if (target instanceof HTMLInputElement && target.files) keep([...target.files]);
+  }, { signal });
+  box.addEventListener("input", () => {
+    if (host.early) host.replaced.push(host.early);
+    host.early = undefined;
   }, { signal });
 
   /** @param {string} name */
@@ -52,7 +61,7 @@
   async function bytesOf(input) {
     const blob = new Blob([/** @type {BlobPart} */ (input)]);
     if (blob.size > MAX_BYTES) throw new Error("this is over the limit of 256 MiB");
-    return new Uint8Array(await blob.arrayBuffer());
+    return readBlob(blob);
   }
 
   async function start() {
@@ -89,7 +98,7 @@
         await ready;
         const loading = engine.load(capture, new TextEncoder().encode(schema));
         host.scripted(loading);
-        return loading;
+        await loading;
       },
       async report() {
         await ready;

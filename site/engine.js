@@ -73,14 +73,14 @@ class EngineClient {
   }
 
   stopForUser() {
-    this.#stop("reading was stopped; your capture is untouched", true);
+    this.#stop("reading was stopped; your capture is untouched", "StoppedByUser");
   }
 
   /** Ends whatever the engine is doing, and starts a fresh one. @param {string} why */
-  #stop(why, stoppedByUser = false) {
+  #stop(why, name = "Error") {
     this.#worker.onmessage = null;
     this.#worker.terminate();
-    this.#stopped = Object.assign(new Error(why), { stoppedByUser });
+    this.#stopped = Object.assign(new Error(why), { name });
     this.#rejectAll(this.#stopped);
     this.#worker = this.#spawn();
     this.#send("start", [this.#module]).catch(() => {}); // the next call reports a failure
@@ -91,7 +91,7 @@ class EngineClient {
     return this.#turn.then(() => this.#send(name, args));
   }
 
-  /** @param {Capture} capture @param {Uint8Array} schema @returns {Promise<void>} */
+  /** @param {Capture} capture @param {Uint8Array} schema @returns {Promise<number>} its size in bytes */
   load(capture, schema) {
     const stoppedBefore = this.#stopped;
     const sent = this.#turn.then(async () => {
@@ -112,7 +112,16 @@ class EngineClient {
       return replies;
     });
     this.#turn = sent.then(() => {}, () => {});
-    return sent.then(async (replies) => void (await Promise.all(replies)));
+    return sent.then(async (replies) => Number((await Promise.all(replies)).at(-1)));
+  }
+}
+
+/** A browser reads a file only as it was when it was chosen, and then blames permissions. @param {Blob} blob */
+async function readBlob(blob) {
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch {
+    throw Object.assign(new Error("the file has changed or moved since you chose it; choose it again"), { name: "FileChanged" });
   }
 }
 
@@ -126,7 +135,7 @@ class EngineClient {
 async function* partsOf(capture) {
   if (capture instanceof Blob) {
     for (let at = 0; at < capture.size; at += BYTES_PER_READ) {
-      yield new Uint8Array(await capture.slice(at, at + BYTES_PER_READ).arrayBuffer());
+      yield await readBlob(capture.slice(at, at + BYTES_PER_READ));
     }
   } else if (typeof capture !== "string") {
     const ownsBuffer = capture.buffer instanceof ArrayBuffer && capture.byteLength === capture.buffer.byteLength;

@@ -20,6 +20,7 @@ interface WorkerHost {
 
 interface PageHost {
   progress(events: number): void;
-  scripted(loading: Promise<void>): void;
-  early?: string | File;
+  scripted(loading: Promise<unknown>): void;
+  early?: string | File[];
+  replaced: (string | File[])[];
 }

@@ -24,6 +24,7 @@ type Cards struct {
 // Link leads to an event, and perhaps to a place in a block.
 type Link struct {
 	Text  string `json:",omitempty"`
+	View  int    `json:",omitempty"` // only in a link from outside the replay
 	Event int    `json:",omitempty"`
 	Focus Focus  `json:",omitzero"`
 }

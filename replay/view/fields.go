@@ -47,7 +47,6 @@ type field struct {
 	kind       jsonscan.Kind
 	start, end int
 	event      int // 0 if it never becomes complete
-	unescaped  []byte
 }
 
 // fieldsOf walks the final preview, so that an unfinished call has fields too.
@@ -112,21 +111,26 @@ func (s *Session) fieldsAt(b *assembly.Block, at assembly.Moment, q Query) *Fiel
 		}
 		shown.Rows = append(shown.Rows, row)
 		if q.Focus.Block == b.Number && q.Focus.Field == i+1 && f.kind == jsonscan.String {
-			shown.Reading = list.read(i, q.Focus.Page)
+			shown.Reading = s.read(b, i, at, q.Focus)
 		}
 	}
 	shown.More = list.more
 	return shown
 }
 
-// read gives a page of the whole string, as far as the capture has it.
-func (l *fieldList) read(index, page int) *Reading {
-	f := &l.fields[index]
-	if f.unescaped == nil {
-		f.unescaped = jsonscan.Unescape(l.text[f.start+1 : min(f.end-1, len(l.text))])
+// read gives a page of a string as far as it has come. Once the user steps on, that is the last page.
+func (s *Session) read(b *assembly.Block, index int, at assembly.Moment, focus Focus) *Reading {
+	list := s.fieldsOf(b)
+	f := list.fields[index]
+	scanner := s.scannerAt(b, at.End)
+	whole, _ := scanner.Preview(b.Raw[:at.End]) // it leaves out an escape that is cut
+	start := f.start + 1
+	unescaped := jsonscan.Unescape(b.Raw[start:max(start, min(f.end-1, whole, len(list.text)))])
+	pages := max(1, (len(unescaped)+pageSize-1)/pageSize)
+	page := pages - 1
+	if focus.Set {
+		page = max(0, min(focus.Page, page))
 	}
-	pages := max(1, (len(f.unescaped)+pageSize-1)/pageSize)
-	page = max(0, min(page, pages-1))
-	text := f.unescaped[wtf8.Floor(f.unescaped, page*pageSize):wtf8.Floor(f.unescaped, (page+1)*pageSize)]
+	text := unescaped[wtf8.Floor(unescaped, page*pageSize):wtf8.Floor(unescaped, (page+1)*pageSize)]
 	return &Reading{Field: index + 1, Page: page, Pages: pages, Path: f.path, Text: readable(text)}
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 )
 
@@ -14,33 +15,38 @@ type List struct {
 
 // Row is one event.
 type Row struct {
-	Event             int
-	Kind, Block, Text string
-	Severity          check.Severity `json:",omitempty"`
+	Event    int
+	Kind     string
+	Parts    []RowPart
+	Severity check.Severity `json:",omitempty"`
 }
 
+// RowPart is what an event brought to one block, or to the message.
+type RowPart struct{ Block, Text string }
+
 func (s *Session) list(q Query) List {
-	const maxRows = 80
-	m, rows := s.matching(q), max(1, min(q.Rows, maxRows))
-	top := q.Top
-	if row := m.rowOf(q.Event); q.Follow && (row < top-1 || row > top+rows) {
-		top = row - rows/2
-	} else if q.Follow {
-		top = max(min(top, row), row-rows+1)
-	}
-	list := List{Total: m.total, Top: max(0, min(top, m.total-rows))}
-	for row := list.Top; row < min(list.Top+rows, m.total); row++ {
-		n := m.event(row)
-		described := s.Describe(n)
-		shown := Row{Event: n, Kind: s.Records[n-1].Kind.String(), Block: shorten(described.Block),
-			Text: described.Text}
-		if shown.Block == shown.Kind {
-			shown.Block = ""
-		}
-		if i := slices.IndexFunc(s.Findings, func(f *check.Finding) bool { return f.Event == n }); i >= 0 {
-			shown.Severity = s.Findings[i].Severity
-		}
-		list.Rows = append(list.Rows, shown)
+	m := s.matching(q)
+	window := q.EventList.over(m.total, m.rowOf(q.Event), q.Follow)
+	list := List{Total: m.total, Top: window.Top}
+	for row := range window.Rows {
+		list.Rows = append(list.Rows, s.row(m.event(window.Top+row)))
 	}
 	return list
+}
+
+func (s *Session) row(n int) Row {
+	const maxParts = 8
+	row := Row{Event: n, Kind: s.Records[n-1].Kind.String()}
+	parts := s.Describe(n)
+	for _, part := range parts[:min(len(parts), maxParts)] {
+		shown := RowPart{Text: part.Text}
+		if part.Block != nil && len(s.Blocks) > 1 && capture.Title(part.Block) != row.Kind {
+			shown.Block = shorten(capture.Title(part.Block))
+		}
+		row.Parts = append(row.Parts, shown)
+	}
+	if i := slices.IndexFunc(s.Findings, func(f *check.Finding) bool { return f.Event == n }); i >= 0 {
+		row.Severity = s.Findings[i].Severity
+	}
+	return row
 }

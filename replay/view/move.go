@@ -23,7 +23,9 @@ const (
 	ToChange    MoveKind = "change"
 	ToFraction  MoveKind = "fraction" // of the timeline's width
 	ToLine      MoveKind = "line"
-	ByRows      MoveKind = "rows"   // of the filtered list
+	ByRows      MoveKind = "rows" // of the filtered list
+	ByExchanges MoveKind = "exchanges"
+	ToHit       MoveKind = "hit"    // of the search: the first, or by one
 	Cancel      MoveKind = "cancel" // stays put, and announces the open calls
 )
 
@@ -35,7 +37,7 @@ type Move struct {
 
 func (s *Session) resolve(q Query) int {
 	switch q.Move.Kind {
-	case OpenCapture, OpenMessage:
+	case OpenCapture, OpenMessage, ByExchanges:
 		if len(s.Findings) > 0 && s.Findings[0].Severity != check.Note {
 			return check.AsTold(s.Findings)[0].Event
 		}
@@ -51,12 +53,25 @@ func (s *Session) resolve(q Query) int {
 		}
 		return max(1, int(math.Ceil(q.Move.By*float64(len(s.Records)))))
 	case ToLine:
-		earlier := sort.Search(len(s.Records), func(i int) bool { return int(s.Records[i].Line) >= int(q.Move.By) })
-		return min(len(s.Records), earlier+1)
+		return s.eventOnLine(int(q.Move.By))
 	case ByRows:
 		return s.matching(q).step(q.Event, int(q.Move.By))
 	}
 	return q.Event
+}
+
+// eventOnLine returns the event that starts on a line, or else the one before, which the line may go on with.
+func (s *Session) eventOnLine(line int) int {
+	earlier := sort.Search(len(s.Records), func(i int) bool { return int(s.Records[i].Line) >= line })
+	if earlier == len(s.Records) {
+		return earlier
+	}
+	next := s.Records[earlier]
+	namesNext := next.Name != 0 && int(next.Line) == line+1 // the line is its "event:"
+	if int(next.Line) == line || namesNext {
+		return earlier + 1
+	}
+	return max(1, earlier)
 }
 
 // after returns the first of events after n, going round at the end.

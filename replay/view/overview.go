@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,14 +18,13 @@ type Overview struct {
 	Title      string // the verdict's word, with the message that it is about
 	Sentence   string // what follows it
 	Recognised string
-	Messages   int
-	Choices    []Choice
+	Heading    string // which message or request this is, where there are several
+	Label      string
 	Findings   []Finding
 	Unlisted   int // findings beyond those listed
 	Passed     []string
 	Healthy    bool
 	Cleared    string // set where not even a note could be the fault
-	Checked    []Checked
 	Timing     []Timing
 	Skipped    []Line
 	MoreSkips  int
@@ -35,12 +33,6 @@ type Overview struct {
 	Clients       []Client
 	ClientsAssume string
 	ClientsDue    bool // a long message: they are worked out when asked for
-}
-
-// Choice is a message in the menu.
-type Choice struct {
-	Index int
-	Label string
 }
 
 // Finding is a finding with its links.
@@ -54,13 +46,6 @@ type Finding struct {
 	AlsoCodes         []string // of other findings that this one speaks for
 	Event             int
 	Focus             Focus
-}
-
-// Checked is how a call stands against its schema at the end of the stream.
-type Checked struct {
-	Title, Text          string
-	Tested, Holds, Fails bool
-	Event                int
 }
 
 // Client is one client's outcome.
@@ -78,7 +63,6 @@ const (
 
 const (
 	maxFindings    = 60
-	maxChoices     = 200
 	shownSkip      = 200
 	maxSkips       = 300
 	maxEagerEvents = 5000
@@ -87,17 +71,15 @@ const (
 func (s *Session) overview(q Query) *Overview {
 	c := s.capture
 	o := &Overview{
-		Verdict: c.Verdict(), Messages: len(c.Telling()), Choices: s.choices(),
-		Recognised: strings.Join(append(slices.Clone(c.Store.Forms), c.Label(s.index)), " · "),
-		Passed:     check.Passed(s.Message.Message, s.Diagnosis), Healthy: s.Verdict() == check.OK, Timing: s.timing(),
+		Verdict: c.Verdict(), Recognised: s.recognised(),
+		Passed: check.Passed(s.Message.Message, s.Diagnosis), Healthy: s.Verdict() == check.OK, Timing: s.timing(),
 	}
 	o.Title, o.Sentence = c.SummaryParts()
 	if !slices.ContainsFunc(s.Findings, (*check.Finding).Tells) {
 		o.Cleared = s.clearance()
 	}
-	o.Checked = s.checked()
-	if n := len(c.Unread); n > 0 {
-		o.Recognised += " · " + phrase.Count(n, "other exchange") + " passed over"
+	if !s.isAlone() {
+		o.Heading, o.Label = c.Heading(s.index), c.Label(s.index)
 	}
 	findings := slices.Concat(check.AsTold(s.Findings), c.OfReading)
 	o.Unlisted = max(0, len(findings)-maxFindings)
@@ -115,6 +97,9 @@ func (s *Session) overview(q Query) *Overview {
 	o.ClientsDue = len(s.Records) > maxEagerEvents && !slices.Contains(q.Open, ClientsKey)
 	if !o.ClientsDue {
 		for _, outcome := range client.Outcomes(s.Message.Message) {
+			if !outcome.IsSDK && outcome.Result == client.Same {
+				continue // a mistake that does no harm here explains nothing
+			}
 			o.ClientsAssume = cmp.Or(o.ClientsAssume, outcome.Assumes)
 			o.Clients = append(o.Clients, Client{
 				Name:    outcome.Client,
@@ -127,6 +112,25 @@ func (s *Session) overview(q Query) *Overview {
 		}
 	}
 	return o
+}
+
+// recognised speaks of the whole capture, and so of a message only where that is all there is.
+func (s *Session) recognised() string {
+	c := s.capture
+	parts := slices.Clone(c.Store.Forms)
+	add := func(count int, noun, predicate string) {
+		if count > 0 {
+			parts = append(parts, phrase.Count(count, noun)+predicate)
+		}
+	}
+	if s.isAlone() {
+		parts = append(parts, c.Label(s.index))
+	} else {
+		add(len(c.Messages), "message", "")
+		add(len(c.Requests), "request", "")
+	}
+	add(len(c.Unread), "other exchange", " passed over")
+	return strings.Join(parts, " · ")
 }
 
 func (s *Session) clearance() string {
@@ -149,54 +153,4 @@ func (s *Session) finding(f *check.Finding) Finding {
 		shown.Focus = focusOn(s.Calls[*f.Call], f.Position.Offset)
 	}
 	return shown
-}
-
-func (s *Session) checked() (list []Checked) {
-	for _, b := range s.Calls[:min(len(s.Calls), maxFindings)] {
-		standing := s.Standing(b, len(s.Records))
-		entry := Checked{
-			Title:  capture.Title(b),
-			Text:   strings.Join(standing.Words(), ", "),
-			Tested: standing.Schema != "",
-			Holds:  standing.Valid(),
-			Fails:  standing.Invalid(),
-			Event:  min(b.Settled, len(s.Records)),
-		}
-		isViolation := func(f *check.Finding) bool { return f.Code == check.SchemaViolation.Code && *f.Call == b.Call }
-		if i := slices.IndexFunc(s.Findings, isViolation); i >= 0 {
-			entry.Text = phrase.Capitalise(s.Findings[i].Clause)
-		}
-		list = append(list, entry)
-	}
-	return list
-}
-
-// choices lists the views around the current one, and the first faulty ones beyond.
-func (s *Session) choices() (choices []Choice) {
-	views, faulty := s.capture.Telling(), 0
-	current := slices.Index(views, s.index)
-	for i, index := range views {
-		m := s.capture.View(index)
-		near := i == 0 || i == len(views)-1 || i > current-maxChoices/2 && i < current+maxChoices/2
-		if !near && m.Verdict() != check.OK {
-			faulty++
-			near = faulty <= maxChoices/2
-		}
-		if near {
-			heading := strings.TrimPrefix(s.capture.Heading(index), "Message ")
-			label := fmt.Sprintf("%s · %s · %s%s", heading, m.Verdict(), callNames(m), s.capture.Label(index))
-			choices = append(choices, Choice{index, label})
-		}
-	}
-	return choices
-}
-
-func callNames(m capture.Message) string {
-	switch len(m.Calls) {
-	case 0:
-		return ""
-	case 1:
-		return capture.Title(m.Calls[0]) + " · "
-	}
-	return phrase.Count(len(m.Calls), "call") + " · "
 }

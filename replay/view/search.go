@@ -1,124 +1,191 @@
 package view
 
 import (
-	"bytes"
 	"slices"
 	"sort"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/compare"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
-	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-// matches is the events that pass the filter and the search.
-type matches struct {
-	filter, search string
-	events         []int // nil for all of them
-	total          int
+// Found is what a search found in the whole capture.
+type Found struct {
+	Total   int
+	Place   int     // of the hit that is shown, among them all, from 1
+	Hit     int     // and among its message's; see Query
+	Excerpt Excerpt // around it
+	Capped  bool    // there are more than Total
 }
 
-func (m *matches) event(row int) int {
-	if m.events == nil {
-		return row + 1
-	}
-	return m.events[row]
+// maxHits bounds the hits of one message.
+const maxHits = 100_000
+
+// hit is a match in what an event brought. The envelope, which every event repeats, is not searched.
+type hit struct {
+	event int
+	block *assembly.Block // nil unless text is a block's own
+	text  []byte
+	at    compare.Stretch
 }
 
-// rowOf returns the first row at or after event n.
-func (m *matches) rowOf(n int) int {
-	return sort.Search(m.total, func(row int) bool { return m.event(row) >= n })
+// hits are those of the current message.
+type hits struct {
+	search string
+	list   []hit
 }
 
-func (m *matches) step(n, rows int) int {
-	if m.total == 0 {
-		return n
-	}
-	from := m.rowOf(n)
-	if rows > 0 {
-		from = m.rowOf(n+1) - 1
-	}
-	return m.event(max(0, min(from+rows, m.total-1)))
+// tally counts the hits of every view.
+type tally struct {
+	search string
+	views  []int // those with a hit, in the capture's order
+	counts []int
+	all    Found
 }
 
-func (s *Session) matching(q Query) *matches {
-	if s.matches != nil && s.matches.filter == q.Filter && s.matches.search == q.Search {
-		return s.matches
+// find moves the query to the hit that it asks for, and describes the search.
+func (s *Session) find(q *Query) Found {
+	if q.Search == "" {
+		return Found{}
 	}
-	s.matches = &matches{filter: q.Filter, search: q.Search, total: len(s.Records)}
-	if q.Filter == "" && q.Search == "" {
-		return s.matches
+	t := s.tallyOf(q.Search)
+	if t.all.Total > 0 && q.Move.Kind == ToHit {
+		s.moveToHit(q, t)
 	}
-	needle := fold(nil, []byte(q.Search))
-	passes, inJoinedText := s.filter(q.Filter), s.eventsHolding(needle)
-	events := []int{}
-	var folded []byte
-	for n := 1; n <= len(s.Records); n++ {
-		if !passes(n) {
-			continue
-		}
-		if len(needle) > 0 && !inJoinedText[n] {
-			folded = fold(folded[:0], s.Payload(n))
-			if !bytes.Contains(folded, needle) {
-				continue
-			}
-		}
-		events = append(events, n)
-	}
-	s.matches.events, s.matches.total = events, len(events)
-	return s.matches
-}
-
-func (s *Session) filter(name string) (passes func(n int) bool) {
-	kind := func(n int) event.Kind { return s.Records[n-1].Kind }
-	switch name {
-	case "fragments":
-		return func(n int) bool { return kind(n).AddsInput() }
-	case "text":
-		return func(n int) bool { return kind(n) == event.Text }
-	case "structure":
-		return func(n int) bool { return !kind(n).IsDelta() }
-	case "findings":
-		findings := s.findingEvents()
-		return func(n int) bool {
-			_, found := slices.BinarySearch(findings, n)
-			return found
-		}
-	}
-	return func(int) bool { return true }
-}
-
-// fold appends text in lower case. Only ASCII is folded, which keeps every offset.
-func fold(dst, text []byte) []byte {
-	start := len(dst)
-	dst = append(dst, text...)
-	for i, c := range dst[start:] {
-		if 'A' <= c && c <= 'Z' {
-			dst[start+i] = scan.Lower(c)
-		}
-	}
-	return dst
-}
-
-// eventsHolding finds the needle in the joined texts, where it may span fragments or be escaped.
-func (s *Session) eventsHolding(needle []byte) map[int]bool {
-	found := map[int]bool{}
-	if len(needle) == 0 {
+	found, list := t.all, s.hitsOf(q.Search)
+	if q.Hit < 1 || q.Hit > len(list) {
 		return found
 	}
-	spellings := slices.CompactFunc([][]byte{needle, wtf8.AppendEscaped(nil, needle)}, bytes.Equal)
-	var text []byte
-	for _, b := range s.Blocks {
-		text = fold(text[:0], b.Raw)
-		for _, spelling := range spellings {
-			for at := 0; ; {
-				next := bytes.Index(text[at:], spelling)
-				if next < 0 {
-					break
-				}
-				piece := b.Pieces[b.PieceOf(at+next)]
-				found[int(piece.Event)], at = true, int(piece.End)
-			}
-		}
+	shown := list[q.Hit-1]
+	q.Event, q.Focus = shown.event, Focus{}
+	if shown.block != nil {
+		q.Focus = Focus{Set: true, Block: shown.block.Number, Offset: shown.at.Start, End: shown.at.End}
+	}
+	const context = 24
+	found.Hit, found.Place, found.Excerpt = q.Hit, q.Hit, excerpt(shown.text, shown.at, context)
+	for _, count := range t.counts[:slices.Index(t.views, s.index)] {
+		found.Place += count
 	}
 	return found
+}
+
+// moveToHit goes to the message's first hit, or one on or back, and round the capture at its ends.
+func (s *Session) moveToHit(q *Query, t *tally) {
+	list, by := s.hitsOf(q.Search), int(q.Move.By)
+	earlier := sort.Search(len(list), func(i int) bool { return list[i].event >= q.Event })
+	switch {
+	case by == 0:
+		q.Hit = 1
+	case q.Hit > 0:
+		q.Hit += by
+	case by > 0:
+		q.Hit = earlier + 1
+	default:
+		q.Hit = earlier
+	}
+	if 1 <= q.Hit && q.Hit <= len(list) {
+		return
+	}
+	next, isListed := s.exchangeIndex().placeAmong(t.views, s.index)
+	if by < 0 {
+		next += len(t.views) - 1
+	} else if isListed {
+		next++
+	}
+	next %= len(t.views)
+	s.choose(t.views[next])
+	q.Hit, q.Overview = 1, true
+	if by < 0 {
+		q.Hit = t.counts[next]
+	}
+}
+
+func (s *Session) tallyOf(search string) *tally {
+	if s.tally != nil && s.tally.search == search {
+		return s.tally
+	}
+	t, finder := &tally{search: search}, finder{needle: newNeedle(search)}
+	for _, index := range s.capture.InOrder() {
+		if count := len(finder.inMessage(s.capture.View(index).Message)); count > 0 {
+			t.views, t.counts = append(t.views, index), append(t.counts, count)
+			t.all.Total += count
+			t.all.Capped = t.all.Capped || count == maxHits
+		}
+	}
+	s.tally = t
+	return t
+}
+
+func (s *Session) hitsOf(search string) []hit {
+	if search == "" {
+		return nil
+	}
+	if s.hits == nil || s.hits.search != search {
+		finder := finder{needle: newNeedle(search)}
+		s.hits = &hits{search, finder.inMessage(s.Message.Message)}
+		slices.SortStableFunc(s.hits.list, func(a, b hit) int { return a.event - b.event })
+	}
+	return s.hits.list
+}
+
+// finder collects the hits of one message after another.
+type finder struct {
+	*needle
+	list []hit
+	doc  jsonscan.Doc
+}
+
+// inMessage returns hits that hold until the next call.
+func (f *finder) inMessage(m *assembly.Message) []hit {
+	f.list = f.list[:0]
+	if m.IsHistory {
+		for i := range m.Records {
+			f.inItem(i+1, m.Payload(i+1))
+		}
+		return f.list
+	}
+	for _, b := range m.Blocks {
+		f.inText(b.Opened, []byte(b.Name))
+		f.inText(b.Opened, []byte(b.ID))
+		for start, end := range f.in(b.Raw, b.Kind.IsCall() && b.Kind != event.FreeTextCall) {
+			f.add(hit{event: b.EventOf(end - 1), block: b, text: b.Raw, at: compare.Stretch{Start: start, End: end}})
+		}
+	}
+	for _, signal := range []assembly.Signal{m.StopReason, m.Failure} {
+		f.inText(signal.Event, []byte(signal.Word))
+		f.inText(signal.Event, []byte(signal.Detail))
+	}
+	return f.list
+}
+
+// inItem searches the strings and numbers of a history's item, and not its keys.
+func (f *finder) inItem(n int, payload []byte) {
+	item := f.doc.Parse(payload)
+	if !item.Exists() {
+		f.inText(n, payload)
+	}
+	for value := range item.All() {
+		_, end := value.Span()
+		isKey := scan.At(payload, jsonscan.SkipSpace(payload, end)) == ':'
+		if value.Kind() == jsonscan.String && !isKey {
+			f.inText(n, value.Text())
+		} else if value.Kind() == jsonscan.Number {
+			f.inText(n, value.Raw())
+		}
+	}
+}
+
+// inText takes a text for JSON, as a history's argument text is, if it starts as an object does.
+func (f *finder) inText(n int, text []byte) {
+	for start, end := range f.in(text, scan.At(text, 0) == '{') {
+		f.add(hit{event: n, text: text, at: compare.Stretch{Start: start, End: end}})
+	}
+}
+
+func (f *finder) add(h hit) {
+	if len(f.list) < maxHits && h.event > 0 {
+		f.list = append(f.list, h)
+	}
 }

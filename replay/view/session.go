@@ -22,18 +22,37 @@ type Query struct {
 	Focus     Focus
 
 	Filter, Search string
-	Top            int // the first row of the event list
-	Rows           int
-	Follow         bool // scroll the list to the current event
+	Hit            int // the search's hit that is shown, from 1 in this message
+	EventList      Window
+	ExchangeList   Window
+	Follow         bool // scroll the lists to the current event and message
+	OnlyFaulty     bool
+
+	Panel Panel
+	Page  int // of the panel's list, from 1; 0 for the one that has the current message
 
 	Open     []string // the disclosures that are open, by key
 	Overview bool     // the page needs the parts that do not change from step to step
 }
 
+// Panel is one of the page's ways to look at a capture.
+type Panel string
+
+// The panels. The first is the one that a capture opens in.
+const (
+	ReplayPanel       Panel = "replay"
+	ConversationPanel Panel = "conversation"
+	SchemaPanel       Panel = "schema"
+	ComparePanel      Panel = "compare"
+	SharePanel        Panel = "share"
+	ExportPanel       Panel = "export"
+)
+
 // Focus is a place in a block's text that the user has asked to see.
 type Focus struct {
 	Set           bool
 	Block, Offset int
+	End           int // of a search's hit, or 0
 	Field, Page   int // a field being read unescaped, from 1, and the page of it
 }
 
@@ -52,6 +71,10 @@ type View struct {
 	List                   List
 	Source                 Source
 	Cards                  Cards
+	Found                  Found         `json:",omitzero"`
+	Exchanges              *Exchanges    `json:",omitempty"`
+	Conversation           *Conversation `json:",omitempty"`
+	Checked                *Checked      `json:",omitempty"`
 }
 
 // Session answers queries about one capture, and remembers what is slow to work out.
@@ -60,8 +83,12 @@ type Session struct {
 	capture *capture.Capture
 	index   int
 	shared  *redact.Result
-	capture.Message
+	capture.Events
 	cache
+
+	exchanges *exchangeIndex
+	trips     []*trip
+	tally     *tally
 }
 
 type cache struct {
@@ -71,6 +98,7 @@ type cache struct {
 	clock       []float64 // milliseconds since the first event, never falling
 	changes     []int
 	matches     *matches
+	hits        *hits
 }
 
 // NewSession starts on a capture.
@@ -80,23 +108,35 @@ func NewSession(c *replay.Capture) *Session {
 
 // View answers a query.
 func (s *Session) View(q Query) View {
-	if q.Move.Kind == OpenCapture {
+	switch q.Move.Kind {
+	case OpenCapture:
 		q.Message = s.capture.FirstFaulty()
+	case ByExchanges:
+		q.Message = s.exchangeBeside(q, int(q.Move.By))
+	default:
 	}
 	s.choose(max(0, min(q.Message, s.capture.Views()-1)))
 	q.Event = max(0, min(s.resolve(q), len(s.Records)))
-	view := View{Message: s.index, Event: q.Event, Events: len(s.Records)}
+	found := s.find(&q)
+	view := View{Message: s.index, Event: q.Event, Events: len(s.Records), Found: found}
 	if q.Overview {
 		view.Overview = s.overview(q)
 	}
 	current := s.currentBlock(q)
-	blocks := s.blocksNear(current)
-	view.Timeline = s.timeline(q, blocks)
+	view.Timeline = s.timeline(q, s.lanesNear(current))
 	view.List = s.list(q)
 	view.Source = s.source(q.Event)
-	view.Cards = s.cards(q, blocks)
+	view.Cards = s.cards(q, pageAround(s.Blocks, current, maxBlocks))
 	view.Cards.Current = current
 	view.Announcement = s.announcement(q)
+	view.Exchanges = s.listExchanges(q)
+	switch q.Panel {
+	case ConversationPanel:
+		view.Conversation = s.conversation(q)
+	case SchemaPanel:
+		view.Checked = s.checked(q)
+	default:
+	}
 	return view
 }
 
@@ -104,7 +144,7 @@ func (s *Session) choose(index int) {
 	if index == s.index {
 		return
 	}
-	s.index, s.Message = index, s.capture.ViewWithSequels(index)
+	s.index, s.Events = index, s.capture.ViewWithSequels(index).Events()
 	s.cache = cache{
 		checkpoints: map[*assembly.Block][]checkpoint{},
 		fields:      map[*assembly.Block]*fieldList{},
@@ -138,9 +178,8 @@ func (s *Session) currentBlock(q Query) int {
 	return max(0, opened-1)
 }
 
-// blocksNear returns the page of blocks that holds the current one.
-func (s *Session) blocksNear(current int) []*assembly.Block {
-	// always as many, so that the page keeps its height
-	first := max(0, min(current-current%maxBlocks, len(s.Blocks)-maxBlocks))
-	return s.Blocks[first:min(first+maxBlocks, len(s.Blocks))]
+// pageAround returns the page of blocks that holds the current one.
+func pageAround(blocks []*assembly.Block, current, size int) []*assembly.Block {
+	first := max(0, min(current-current%size, len(blocks)-size)) // always as many, so that the page keeps its height
+	return blocks[first:min(first+size, len(blocks))]
 }

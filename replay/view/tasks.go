@@ -2,12 +2,8 @@ package view
 
 import (
 	"errors"
-	"slices"
 
-	"github.com/toolreplay/toolreplay/replay"
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
-	"github.com/toolreplay/toolreplay/replay/internal/capture"
-	"github.com/toolreplay/toolreplay/replay/internal/compare"
 	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
@@ -24,23 +20,6 @@ func DescribeSchema(text []byte) (string, error) {
 		return "one schema, for every call", nil
 	}
 	return phrase.Count(len(tools.Names), "tool"), nil
-}
-
-// Comparison says how a second capture differs from the loaded one.
-type Comparison = compare.Comparison
-
-// Difference is one item of a Comparison.
-type Difference = compare.Item
-
-// Compare sets another capture beside this one. Of many items, it keeps the first differences.
-func (s *Session) Compare(other *replay.Capture) Comparison {
-	const maxItems = 100
-	result := compare.Captures(s.capture, capture.Of(capture.Handle(*other)))
-	if len(result.Items) > maxItems {
-		result.Items = slices.DeleteFunc(result.Items, Difference.IsEqual)
-		result.Items = result.Items[:min(len(result.Items), maxItems)]
-	}
-	return result
 }
 
 // Fixture writes a message's first events as "sse" or "jsonl".

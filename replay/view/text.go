@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/compare"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -13,15 +14,17 @@ import (
 // Text is a window on a block's raw text.
 type Text struct {
 	Runs          []Run
-	Before, After Link // to what lies outside the window
+	Before, After Link   // to what lies outside the window
+	Later         string `json:",omitempty"` // what follows the character in focus, in events not yet reached
 }
 
-// Run is a fragment, or the part of one on either side of a marked character.
+// Run is a fragment, or the part of one on either side of a mark.
 type Run struct {
 	Text   string `json:"t"`
 	Event  int    `json:"e"`
 	Opens  bool   `json:"o,omitempty"` // the first run of its fragment
 	Marked bool   `json:"m,omitempty"`
+	Found  bool   `json:"f,omitempty"` // it is part of a search's hit
 }
 
 // window is how much of a block's text is drawn.
@@ -49,7 +52,15 @@ func (s *Session) text(b *assembly.Block, at assembly.Moment, q Query) (text Tex
 		centre = marked
 	}
 	start, end := size.around(centre, b, at)
-	text.Runs = runs(b, start, end, marked)
+	var found compare.Stretch
+	if q.Focus.isOn(b) && q.Focus.End > 0 {
+		found = compare.Stretch{Start: q.Focus.Offset, End: q.Focus.End}
+	}
+	text.Runs = runs(b, compare.Stretch{Start: start, End: end}, marked, found)
+	if q.Focus.isOn(b) && q.Focus.Offset == marked && end == at.End {
+		const shownLater = 80
+		text.Later = wtf8.Head(b.Raw[end:], shownLater)
+	}
 
 	// Each link moves the window by a little less than its width.
 	link := func(units int, where string, offset int) Link {
@@ -73,16 +84,20 @@ func (w window) around(centre int, b *assembly.Block, at assembly.Moment) (start
 	return wtf8.Floor(raw, max(end-w.bytes, b.StartOf(firstPiece))), end
 }
 
-func runs(b *assembly.Block, start, end, marked int) (list []Run) {
-	for from := start; from < end; {
+func runs(b *assembly.Block, shown compare.Stretch, marked int, found compare.Stretch) (list []Run) {
+	for from := shown.Start; from < shown.End; {
 		i := b.PieceOf(from)
-		to := min(end, int(b.Pieces[i].End))
+		to := min(shown.End, int(b.Pieces[i].End))
 		run := Run{Event: int(b.Pieces[i].Event), Opens: from == b.StartOf(i), Marked: from == marked}
+		run.Found = found.Start <= from && from < found.End
 		if run.Marked {
 			_, size := wtf8.DecodeRune(b.Raw[from:to])
 			to = from + size
-		} else if from < marked && marked < to {
-			to = marked
+		}
+		for _, edge := range []int{marked, found.Start, found.End} {
+			if from < edge && edge < to {
+				to = edge
+			}
 		}
 		if b.Kind.IsCall() {
 			run.Text = wtf8.Visible(b.Raw[from:to])

@@ -10,7 +10,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 )
 
-// Timeline is a lane for each block in view. Places are fractions of its width.
+// Timeline is a lane for each of a few blocks. Places are fractions of its width.
 type Timeline struct {
 	Lanes   []Lane
 	Cursor  float64
@@ -56,6 +56,16 @@ func (s *Session) place(n int, timeAxis bool) float64 {
 		return s.clock[n-1] / s.duration()
 	}
 	return (float64(n) - 0.5) / float64(len(s.Records))
+}
+
+// lanesNear returns the blocks that get a lane: all of a few, or else a page of the calls.
+func (s *Session) lanesNear(current int) []*assembly.Block {
+	const maxLanes = 5
+	if len(s.Blocks) <= maxLanes {
+		return s.Blocks
+	}
+	later := sort.Search(len(s.Calls), func(i int) bool { return s.Calls[i].Number > current })
+	return pageAround(s.Calls, max(0, later-1), maxLanes)
 }
 
 func (s *Session) timeline(q Query, blocks []*assembly.Block) Timeline {

@@ -29,7 +29,7 @@ func stream(fragments ...string) []construct.Frame {
 func TestACaptureOpensAtItsFaultWithTheCharacterMarked(t *testing.T) {
 	healthy := construct.SSE(stream("{}"))
 	view := open(t, healthy+construct.SSE(stream(`{"a":`, "\"é\u202e", "\nb\"}"))).View(Query{Move: Move{Kind: OpenCapture}, Overview: true})
-	want := []Run{{`{"a":`, 3, true, false}, {`"é⟨U+202E⟩`, 4, true, false}, {"⟨LF⟩", 5, true, true}, {`b"}`, 5, false, false}}
+	want := []Run{{Text: `{"a":`, Event: 3, Opens: true}, {Text: `"é⟨U+202E⟩`, Event: 4, Opens: true}, {Text: "⟨LF⟩", Event: 5, Opens: true, Marked: true}, {Text: `b"}`, Event: 5}}
 	if got := view.Cards.Blocks[0].Text.Runs; view.Message != 1 || view.Event != 5 || !slices.Equal(got, want) {
 		t.Errorf("message %d, event %d, %+v", view.Message, view.Event, got)
 	}
@@ -72,7 +72,7 @@ func TestJumpsAndSearch(t *testing.T) {
 	if !slices.Equal(changes, []int{2, 3, 6, 7, 2}) {
 		t.Error(changes)
 	}
-	if rows := s.View(Query{Search: "Paris", Rows: 9}).List.Rows; len(rows) != 1 || rows[0].Event != 3 {
+	if rows := s.View(Query{Search: "Paris", EventList: Window{Rows: 9}}).List.Rows; len(rows) != 1 || rows[0].Event != 5 {
 		t.Error(rows)
 	}
 	if total := s.View(Query{Filter: "structure"}).List.Total; total != 5 {
@@ -104,7 +104,7 @@ func TestAViewStaysSmallAndRightInALongMessage(t *testing.T) {
 	s := open(t, construct.SSE(construct.Claude.Frames(construct.Claude.Long(random, 20_000))))
 	for range 20 {
 		n := 10 + random.IntN(19_000)
-		view := s.View(Query{Event: n, Rows: 20, Follow: true})
+		view := s.View(Query{Event: n, EventList: Window{Rows: 20}, Follow: true})
 		card, call := view.Cards.Blocks[0], s.Calls[0]
 		size, _ := json.Marshal(view)
 		if len(size) > 16<<10 || card.Text.Runs[len(card.Text.Runs)-1].Event != n || card.Parser != "The parser is inside the string at `content`." ||

@@ -60,6 +60,7 @@ var coldPackages = []string{
 	"./wasm/...", "./replay/view", "./replay/internal/check", "./replay/internal/schema", "./replay/internal/client",
 	"./replay/internal/compare", "./replay/internal/share", "./replay/internal/export", "./replay/internal/jserror",
 	"./replay/internal/redact", "./replay/internal/symptom", "./replay/internal/capture", "./replay/internal/notation",
+	"./replay/internal/dialect", "encoding/json",
 	"go.yaml.in/...", "reflect", "regexp",
 	"github.com/santhosh-tekuri/...", "golang.org/x/text/...", "honnef.co/...", "github.com/aws/...",
 	"regexp/syntax", "math/big", "net/...", "os", "time", "fmt", "syscall", "io/...", "bufio", "context", "path/...",

@@ -25,7 +25,7 @@ const manualPage = `<!doctype html>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="../style.css">
 <main class="manual">
-<p><a href="../index.html">toolreplay</a></p>
+<nav><a href="../index.html">toolreplay</a> · <a href="index.html">Manual</a></nav>
 %s</main>
 </html>
 `

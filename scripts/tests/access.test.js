@@ -119,6 +119,51 @@ test("someone typing keeps their caret and text through every transition", async
   assert.equal(await ui.focused(), "capture");
 });
 
+/** Opens the session from the first screen, and visits each panel with something in it. */
+async function throughPanels(ui, page, visit) {
+  await ui.press("A session: the client breaks a call");
+  await page.getByLabel("Search every message").fill("quay");
+  await ui.sees("#found", "Match");
+  await visit("a search");
+  for (const [panel, selector, text] of [
+    ["Conversation", "#conversation", "tail lost"], ["Schema", "#schema-calls", "Valid"], ["Compare", "#comparison", "Different"],
+    ["Share", "#sharing", "The bug report"], ["Export", "#export-position", "of"],
+  ]) {
+    await ui.press(panel);
+    if (panel === "Compare") await page.locator("#other").fill(fixture("basics/two-fragments.sse"));
+    await ui.sees(selector, text);
+    await visit(panel);
+  }
+}
+
+test("Tab reaches every control, in every state", async (ui, page) => {
+  async function expectReached(state) {
+    const count = await page.evaluate(() => {
+      // The arrow keys reach the other radio buttons.
+      const controls = "a, button, select, textarea, summary, input:not([type=radio]:not(:checked)), [tabindex='0']";
+      globalThis.unreached = new Set([...document.querySelectorAll(controls)].filter((control) => control.checkVisibility()));
+      document.onkeyup = () => globalThis.unreached.delete(document.activeElement);
+      document.querySelector("header a").focus();
+      globalThis.unreached.delete(document.activeElement);
+      return globalThis.unreached.size;
+    });
+    for (let i = 0; i < count; i++) await page.keyboard.press("Tab");
+    assert.ok(count > 10);
+    assert.deepEqual(await page.evaluate(() => [...globalThis.unreached].map((control) => control.outerHTML.slice(0, 80))), [], state);
+  }
+  await expectReached("the first screen");
+  await throughPanels(ui, page, expectReached);
+  await ui.load("pastes/claude-curl-verbose.txt");
+  await ui.press("Replay");
+  await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+  await ui.press("Read unescaped");
+  await ui.sees(".reading", "Gull");
+  await expectReached("everything open");
+  await ui.box.fill("hello");
+  await ui.verdict("How to save a stream");
+  await expectReached("a refusal");
+}, { empty: true, hosted: true });
+
 async function expectAccessible(page, state) {
   const violations = await page.evaluate(async () => (await axe.run({ preload: false })).violations.map((v) => `${v.id}: ${v.nodes.map((n) => n.html).slice(0, 3)}`));
   assert.deepEqual(violations, [], state);
@@ -135,7 +180,7 @@ for (const [name, options] of Object.entries({
 })) {
   test(`axe-core finds no violation in any state: ${name}`, async (ui, page) => {
     await page.evaluate(axeCore.source);
-    await expectAccessible(page, "the first screen");
+    await expectAccessible(page, "an example");
     assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
     for (const path of ["faults/input-resent.sse", "faults/truncated-chat.sse", "faults/input-mismatch.sse", "faults/stall.log", "faults/cancelled.sse", "containers/chrome.har", "faults/block-stop-missing.sse"]) {
       await ui.load(path);
@@ -143,9 +188,6 @@ for (const [name, options] of Object.entries({
     }
     await ui.load("pastes/claude-curl-verbose.txt");
     await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
-    await page.locator("#other").fill(fixture("basics/two-fragments.sse"));
-    await ui.sees("#comparison", "Different");
-    await ui.sees("#sharing", "The bug report");
     await ui.press("Read unescaped");
     await ui.sees(".reading", "Gull");
     await expectAccessible(page, "everything open");
@@ -162,7 +204,7 @@ for (const [name, options] of Object.entries({
     await ui.verdict("this error says");
     await expectAccessible(page, "a pasted error");
     await ui.press("Clear");
-    await ui.verdict("Paste a streamed response");
-    await expectAccessible(page, "nothing loaded");
+    await expectAccessible(page, "the first screen");
+    await throughPanels(ui, page, (state) => expectAccessible(page, state));
   }, options);
 }

@@ -26,9 +26,9 @@ export function longStream(fragments, text = "0123456789") {
 
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-/** Starts a browser, and a static host that serves dist/ under a sub-path. */
-export function usePage() {
-  const site = { browser: null, url: "" };
+/** Starts a static host that serves dist/ under a sub-path. */
+export function useHost() {
+  const site = { url: "" };
   const server = createServer((request, response) => {
     const path = `${root}dist/${request.url.replace("/some/path/", "") || "index.html"}`;
     if (!request.url.startsWith("/some/path/") || !existsSync(path)) return response.writeHead(404).end();
@@ -37,15 +37,19 @@ export function usePage() {
   before(async () => {
     await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
     site.url = `http://127.0.0.1:${server.address().port}/some/path/`;
-    site.browser = await launch();
   });
-  after(async () => {
-    await site.browser.close();
-    server.close();
-  });
+  after(() => server.close().closeAllConnections());
+  return site;
+}
 
-  /** A test on a fresh page. It fails on any error, and on any request but for the site's own files. */
-  site.test = (name, body, { hosted = false, manual = false, ...options } = {}) => test(name, { timeout: 600_000 }, async () => {
+/** Starts that host, and Chromium. */
+export function usePage() {
+  const site = useHost();
+  before(async () => (site.browser = await launch()));
+  after(() => site.browser.close());
+
+  /** A test on a fresh page, with the first example unless it is to be empty. It fails on any error, and on any request but for the site's own files. */
+  site.test = (name, body, { hosted = false, manual = false, empty = false, ...options } = {}) => test(name, { timeout: 600_000 }, async () => {
     const context = await site.browser.newContext({ viewport: { width: 1400, height: 900 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
@@ -58,6 +62,7 @@ export function usePage() {
     page.on("console", (message) => manual || problems.push(message.text()));
     const ui = controls(page);
     if (!manual) await ui.open(hosted ? site.url : pageOnDisk);
+    if (!manual && !empty) await ui.example();
     await body(ui, page, site);
     assert.deepEqual(problems, []);
     await context.close();
@@ -81,7 +86,30 @@ function controls(page) {
     async open(url) {
       await page.goto(url);
       await page.evaluate(() => toolreplay.ready);
-      await page.locator("#result").waitFor();
+    },
+    /** Opens the healthy example, as a newcomer would. */
+    async example() {
+      await ui.press("Healthy: one call in two fragments");
+      await ui.at(7, 7);
+    },
+    /** Waits until the whole of an element is in the window, and nothing covers or clips it. */
+    async inView(selector) {
+      await page.waitForFunction((s) => {
+        const element = document.querySelector(s);
+        const box = element?.getClientRects()[0];
+        if (!box?.height) return false;
+        return [box.top + 2, box.bottom - 2].every((y) => element.contains(document.elementFromPoint(box.left + box.width / 2, y)));
+      }, selector);
+    },
+    /** Drops texts as files, or one as text. */
+    async drop(selector, { files = {}, text }) {
+      const dataTransfer = await page.evaluateHandle(([named, plain]) => {
+        const transfer = new DataTransfer();
+        for (const [name, content] of Object.entries(named)) transfer.items.add(new File([content], name));
+        if (plain) transfer.setData("text/plain", plain);
+        return transfer;
+      }, [files, text]);
+      await page.locator(selector).dispatchEvent("drop", { dataTransfer });
     },
     /** Pastes for real, through the clipboard, wherever the focus is. */
     async paste(text) {

@@ -1,32 +1,10 @@
 // Drives the real SDKs through a tool loop against a local mock, and diagnoses what went over the wire.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { command } from "./harness.js";
-import { clientsAt, joiningBy, loops, streams, turns, wrongJoinings } from "./loops.js";
+import { harOf, joiningBy, loops, wrongJoinings } from "./loops.js";
 
-/** Runs a client against the mock, and gives the report on their exchanges. */
-async function reportOn(client) {
-  const entries = [];
-  const server = createServer(async (request, response) => {
-    const body = streams[request.url.split("?")[0]](turns[entries.length], entries.length);
-    entries.push({
-      request: { method: request.method, url: `http://localhost${request.url}`, postData: { text: await text(request) } },
-      response: { status: 200, content: { mimeType: "text/event-stream", text: body } },
-    });
-    response.writeHead(200, { "content-type": "text/event-stream" }).end(body);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const base = `http://127.0.0.1:${server.address().port}`;
-  try {
-    await client(clientsAt(base));
-  } finally {
-    server.close().closeAllConnections();
-  }
-  return JSON.parse(command(["--json"], JSON.stringify({ log: { entries } })));
-}
+const reportOn = async (client) => JSON.parse(command(["--json"], await harOf(client)));
 
 for (const [name, loop] of Object.entries(loops)) {
   test(`three turns of ${name} give a quiet report`, async () => {

@@ -1,4 +1,7 @@
 // A model's side of a three-turn tool loop, and clients that go through it: the real SDKs, and wrong ones.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 
@@ -92,3 +95,37 @@ export const wrongJoinings = {
   "head lost": (calls, delta) => (delta.id ? calls.push(open(delta, "")) : (calls[delta.index].function.arguments += delta.function.arguments)),
   "fragment doubled": (calls, delta) => ((calls[delta.index] ??= open(delta, delta.function.arguments)).function.arguments += delta.function.arguments),
 };
+
+/** Runs a client against a mock that gives each turn's calls, and returns their exchanges as a HAR. */
+export async function harOf(client, script = turns) {
+  const entries = [];
+  const server = createServer(async (request, response) => {
+    const body = streams[request.url.split("?")[0]](script[entries.length], entries.length);
+    entries.push({
+      request: { method: request.method, url: `http://localhost${request.url}`, postData: { text: await text(request) } },
+      response: { status: 200, content: { mimeType: "text/event-stream", text: body } },
+    });
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(body);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  try {
+    await client(clientsAt(`http://127.0.0.1:${server.address().port}`));
+  } finally {
+    server.close().closeAllConnections();
+  }
+  return JSON.stringify({ log: { entries } }, null, 1);
+}
+
+/** A HAR of 100 turns of the real SDK's tool runner. Turns 30 and 71 break the tool's schema. */
+export function longSession() {
+  const call = (turn, n) => ({
+    id: `toolu_turn_${turn}_${n}`, name: "get_tides",
+    fragments: ['{"harbour": "', turn === 88 ? "\\u0391\\u03b8\\u03ae\\u03bd\\u03b1" : `Quay ${turn}`, '", "days": ', turn === 30 || turn === 71 ? '"3"' : "3", "}"],
+  });
+  const script = Array.from({ length: 100 }, (_, i) => (i === 99 ? [] : Array.from({ length: 1 + (i % 3) }, (__, n) => call(i + 1, n))));
+  const input_schema = { type: "object", properties: { harbour: { type: "string" }, days: { type: "integer" } } };
+  return harOf(({ claude }) => claude.beta.messages.toolRunner({
+    model: "m", max_tokens: 9, stream: true, messages: prompt,
+    tools: [{ name: "get_tides", input_schema, parse: (input) => input, run: ({ harbour }) => `High water in ${harbour} at 09:12.` }],
+  }).runUntilDone(), script);
+}

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -46,11 +46,17 @@ function unpackZip() {
 test("the zip works anywhere, has every linked page, and says when a file is missing", async (ui, page) => {
   const folder = unpackZip();
   await ui.open(pathToFileURL(join(folder, "index.html")).href);
-  await ui.verdict("OK");
+  await ui.example();
   for (const link of await page.locator("a[href^=docs]").all()) assert.ok(existsSync(join(folder, await link.getAttribute("href"))));
+  const contents = readFileSync(join(folder, await page.getByRole("link", { name: "Manual" }).getAttribute("href")), "utf8");
+  for (const name of readdirSync(join(folder, "docs"))) assert.ok(contents.includes(`href="${name}"`), name);
+  assert.equal(await page.getByText("unpack the whole zip first").isVisible(), false);
   rmSync(join(folder, "module.js"));
   await page.reload();
   await ui.sees("#failure", "the file module.js is missing");
+  for (const name of ["boot.js", "style.css"]) rmSync(join(folder, name)); // as when it is opened inside the zip
+  await page.reload();
+  assert.ok(await page.getByText("unpack the whole zip first").isVisible());
   rmSync(folder, { recursive: true });
   assert.ok(readFileSync(`${root}dist/toolreplay.zip`).length <= 3e6);
 }, { manual: true });
@@ -61,37 +67,6 @@ test("says so when there is no WebAssembly", async (ui, page, site) => {
   await ui.sees("#failure", "no WebAssembly");
 }, { manual: true });
 
-for (const [size, text] of [["short", fixture("faults/input-resent.sse")], ["long", longStream(2000).replace("tool_use\",\"stop", "end_turn\",\"stop")]]) {
-  test(`reads a ${size} paste that came before the module`, async (ui, page, site) => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    await page.route("**/module.js", (route) => held.then(() => route.continue()));
-    await page.goto(site.url, { waitUntil: "domcontentloaded" });
-    await ui.box.focus();
-    await ui.paste(text);
-    release();
-    await ui.verdict(size === "short" ? "sent again" : "end_turn");
-  }, { manual: true });
-}
-
-test("a paste replaces the example, and the user's text can always be had back", async (ui, page) => {
-  const [first, second] = [fixture("faults/input-resent.sse"), fixture("faults/restart.sse")];
-  await ui.box.click();
-  await ui.paste(first);
-  await ui.verdict("sent again");
-  await page.locator("h1").click();
-  await ui.paste(second);
-  await ui.verdict("a new message starts");
-  await page.selectOption("#examples", { label: "Lost connection" });
-  await ui.verdict("Incomplete");
-  await page.selectOption("#examples", { label: "Cut by the output limit" });
-  await ui.press("Restore my earlier text");
-  assert.equal(await ui.box.inputValue(), second);
-  await ui.press("Restore my earlier text");
-  assert.equal(await ui.box.inputValue(), first);
-  await ui.verdict("sent again");
-});
-
 test("bad input gets a message, keeps its text, and the page works on", async (ui) => {
   await ui.box.fill('\ndata: {"type" "ping"}');
   await ui.verdict("line 2");
@@ -101,19 +76,6 @@ test("bad input gets a message, keeps its text, and the page works on", async (u
   await ui.sees("#findings", /About truncated.*About input-cut-off/s);
   await ui.box.fill(fixture("basics/chat-complete.sse"));
   await ui.verdict("OK");
-});
-
-test("a dropped file opens at its first faulty message, and the others can be chosen", async (ui, page) => {
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "chrome.har"));
-    return transfer;
-  }, fixture("containers/chrome.har"));
-  await page.locator("h1").dispatchEvent("drop", { dataTransfer });
-  await ui.verdict(/message 2 of 2.*HAR.*gpt-example · \/v1\/chat\/completions · HTTP 200/s);
-  assert.equal(await page.getByLabel("Message").inputValue(), "1");
-  await page.getByLabel("Message").selectOption("0");
-  await ui.sees(".standing", "valid against its schema");
 });
 
 test("findings, characters, ticks, rows and lines lead to each other", async (ui, page) => {
@@ -139,10 +101,11 @@ test("findings, characters, ticks, rows and lines lead to each other", async (ui
   await ui.press("Jump to finding");
   await ui.at(event);
   await page.getByLabel("Kind of event").selectOption("fragments");
-  await page.getByLabel("Search the events").fill("Mooring");
-  await page.waitForFunction(() => document.querySelectorAll(".row").length === 1);
-  await page.locator(".row").click();
-  await ui.sees(".run.current", "Moor");
+  await page.getByLabel("Search every message").fill("Mooring");
+  await page.waitForFunction(() => document.querySelectorAll("#events .row").length === 1);
+  await ui.press("Start");
+  await page.locator("#events .row").click();
+  await ui.sees(".run.current", "ing");
 });
 
 test("fields, unescaped strings, copying and skipped lines", async (ui, page) => {
@@ -178,7 +141,7 @@ test("markup, escapes and direction overrides stay text", async (ui, page) => {
   await ui.verdict("<img src=x");
   await ui.press("End");
   await page.getByText("Fields, and when").click();
-  await page.getByText("Can I put this").click();
+  await ui.press("Share");
   await page.getByLabel("Mask nothing").check();
   await ui.sees("#sharing", "onerror");
   assert.equal(await page.locator("main img, main script").count(), 0);
@@ -215,7 +178,7 @@ test("a call that the client broke opens at its fragment, and its request can be
   await ui.load("conversations/echo-chat-head-lost.har");
   await ui.sees("#findings", "echo-changed");
   await ui.sees("#calls .offending", /./);
-  await page.selectOption("#message", { index: 1 });
+  await page.getByRole("option", { name: "Request 2" }).click();
   await ui.sees("#findings", "messages[1].tool_calls[0]");
   await ui.sees("#source", "tool_calls");
   await ui.load("conversations/request-claude-result-missing.json");

@@ -50,7 +50,7 @@ for (const [name, loop] of Object.entries(loops)) {
     const direct = await loop(clientsAt(recorder.upstream.base, spy(seen[0])));
     assert.deepEqual(await loop(clientsAt(recorder.base, spy(seen[1]))), direct);
     const { status, said } = await recorder.stop();
-    assert.match(said, /1 POST \S+ 200 {2}OK: get_tides, get_tides.*\n.*OK: list_berths.*\n.*OK: no call.*\n.*3 exchanges: 3 ok.*\n.*Drop it on the page/);
+    assert.match(said, /1 POST \S+ 200 {2}OK: get_tides #1, get_tides #2.*\n.*OK: list_berths.*\n.*OK: no call.*\n.*3 exchanges: 3 ok.*\n.*Drop it on the page/);
     assert.deepEqual([status, recorder.report().findings, statSync(recorder.file).mode & 0o777], [0, [], 0o600]);
 
     const server = await listening(["serve", recorder.file]);

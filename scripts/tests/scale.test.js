@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -30,6 +30,7 @@ function streamOf(times, text) {
   return [frames.slice(0, 3).join(""), frames[3], times, frames.slice(4).join("")];
 }
 
+const slowLog = ["", "{'type': 'text_delta', 'text': 'a', 'b': [[[[], []], [[], []]], [[[], []], [[], []]]]}\n", 1_900_000, ""];
 const elements = (page) => page.evaluate(() => document.querySelectorAll("*").length);
 const memory = (page) => page.evaluate(() => toolreplayHost.call("memory"));
 
@@ -37,7 +38,7 @@ test("a 50 MB paste stays out of the text box, and the page stays small", async 
   await supply(page, "text", streamOf(360_000));
   await ui.at(360_007);
   assert.equal(await ui.box.inputValue(), "");
-  await ui.sees("#capture-held", "too long to show here");
+  await ui.sees("#capture-note", /MB: too long to show here/);
   await page.locator("#position").fill("123456");
   await ui.at(123_456);
   await ui.sees(".row[aria-selected=true]", "123,456");
@@ -59,18 +60,59 @@ test("one 5 MB fragment, thousands of calls and thousands of messages stay small
     await ui.press("End");
     assert.ok(await elements(page) < 5000);
   }
+  await page.locator("#exchanges").evaluate((list) => (list.scrollTop = list.scrollHeight));
+  await page.getByRole("option", { name: /^3,000/ }).click();
+  await ui.sees("#heading", "Message 3000 of 3000");
 });
 
 test("a long load shows progress and can be stopped", async (ui, page) => {
-  await supply(page, "file", ["", "{'type': 'text_delta', 'text': 'a', 'b': [[[[], []], [[], []]], [[[], []], [[], []]]]}\n", 1_900_000, ""]);
+  await supply(page, "file", slowLog);
   await ui.sees("#loading", /Reading: [\d,]+ events so far/);
   await ui.press("Stop");
   await ui.verdict("Reading was stopped");
-  await ui.sees("#capture-held", "large.log");
+  await ui.sees("#capture-note", "large.log");
   await ui.press("Read again");
   await ui.press("Stop");
   await ui.box.fill(fixture("basics/chat-complete.sse"));
   await ui.verdict("OK");
+});
+
+test("a new paste or Clear stops a long read", async (ui, page) => {
+  for (const interrupt of [() => ui.paste(fixture("basics/chat-complete.sse")), () => ui.press("Clear")]) {
+    await supply(page, "file", slowLog);
+    await ui.sees("#loading", "events so far");
+    await Promise.all([page.workers()[0].waitForEvent("close"), interrupt()]);
+    await page.locator("#loading").waitFor({ state: "hidden" });
+    await ui.sees("main", /OK: the stream|Or try a constructed example/);
+  }
+});
+
+test("a file that has grown keeps its result, and can be chosen again", async (ui, page) => {
+  await supply(page, "file", streamOf(1));
+  await ui.at(8);
+  appendFileSync(join(folder, "large.log"), longStream(1));
+  await ui.press("Schema");
+  await page.getByLabel("Tool schemas").fill('{"type": "object", "required": ["city"]}');
+  await ui.verdict("breaks the rule");
+  await ui.press("Clear");
+  await ui.press("Restore my earlier text");
+  await ui.verdict("The file has changed");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), ui.press("Choose it again")]);
+  await chooser.setFiles(join(folder, "large.log"));
+  await ui.verdict("2 messages");
+});
+
+test("typing in the schema box keeps the focus through a slow reload", async (ui, page) => {
+  await supply(page, "file", slowLog.with(2, 400_000));
+  await ui.verdict("400,000 events");
+  await ui.press("Schema");
+  await page.getByLabel("Tool schemas").fill('{"type": "object"}');
+  await page.locator("#loading").waitFor();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type(', "title": "t"}', { delay: 20 });
+  await ui.verdict("checked against the schemas");
+  assert.equal(await page.locator("#schema").inputValue(), '{"type": "object", "title": "t"}');
+  assert.equal(await ui.focused(), "schema");
 });
 
 test("past a limit there is a message, just below it a report, and the page works on", async (ui, page) => {

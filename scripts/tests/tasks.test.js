@@ -7,13 +7,15 @@ const { test } = usePage();
 test("checks a call against a pasted schema", async (ui, page) => {
   await ui.load("schema/array-sent-as-string.sse");
   await ui.sees(".standing", "schema not checked");
-  await page.getByText("May I run this call?").click();
+  await ui.press("Schema");
   await page.getByLabel("Tool schemas").fill("{ nonsense");
   await ui.sees("#schema-result", "The schema is not JSON");
   await page.getByLabel("Tool schemas").fill(fixture("schema/array-sent-as-string.sse.tools.json"));
+  await ui.sees("#schema-calls", "breaks the rule");
+  await ui.press("Replay");
   await ui.sees(".finding", "The array was sent as a string");
   await ui.sees(".standing", /parsed.*final.*breaks its schema/);
-  await ui.sees("#schema-calls", "breaks the rule");
+  await ui.press("Schema");
   await ui.verdict("checked against the schemas that you gave");
   await ui.press("Remove them");
   await ui.verdict("OK");
@@ -21,24 +23,16 @@ test("checks a call against a pasted schema", async (ui, page) => {
   await ui.verdict("Broken");
   await page.selectOption("#examples", { label: "Healthy: parallel calls" });
   await ui.verdict("OK");
+  await ui.press("Schema");
   await ui.sees("#schema-calls", "not applied to this example");
 });
 
-test("a paste goes to the panel that has the focus", async (ui, page) => {
+test("a paste goes to the panel that has the focus", async (ui) => {
   const before = await ui.box.inputValue();
-  await page.getByText("Did my proxy break it?").click();
+  await ui.press("Compare");
   await ui.paste(fixture("basics/output-limit.jsonl"));
   await ui.sees("#comparison", "Different");
   assert.equal(await ui.box.inputValue(), before);
-});
-
-test("a second capture pasted into the middle of a line replaces the first", async (ui) => {
-  await ui.box.fill(fixture("basics/two-fragments.sse"));
-  await ui.box.evaluate((box) => box.setSelectionRange(40, 40));
-  await ui.paste(fixture("basics/output-limit.jsonl"));
-  await ui.verdict("cut by a limit");
-  await ui.press("Restore my earlier text");
-  assert.equal(await ui.box.inputValue(), fixture("basics/two-fragments.sse"));
 });
 
 test("opens with the faulty call in view", async (ui, page) => {
@@ -49,21 +43,34 @@ test("opens with the faulty call in view", async (ui, page) => {
 });
 
 test("compares with a second capture, pasted or opened", async (ui, page) => {
-  await page.getByText("Did my proxy break it?").click();
+  await ui.press("Compare");
   await page.getByLabel("Stream B").fill(fixture("basics/two-fragments.jsonl"));
   await ui.sees("#comparison", "Equal: both captures give the same 1 call");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), ui.press("Open file for B…")]);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), ui.press("Open second file…")]);
   await chooser.setFiles(`${testdata}basics/output-limit.jsonl`);
-  await ui.sees("#comparison", /B lost 8 characters.*A: message 1, event 4/s);
-  await ui.press(/^A: message 1, event 4/);
+  await ui.sees("#comparison", "B lost 8 characters");
+  const sides = page.locator("#comparison .trip").first().locator(".version");
+  const [a, b] = await Promise.all([sides.first().boundingBox(), sides.last().boundingBox()]);
+  assert.ok(a.y === b.y && a.x + a.width <= b.x);
+  assert.deepEqual(await sides.locator("mark").allTextContents(), ['"Paris"}', "(missing here)"]);
+  await sides.first().getByRole("button").click();
   await ui.at(4, 7);
+
+  await ui.press("Compare");
+  await sides.last().getByRole("button").click();
+  await ui.verdict("cut by a limit");
+  await ui.at(3);
+  await ui.press("Compare");
+  await ui.sees("#comparison", /B, after: the capture above.*B lost 8 characters/s);
+  await ui.press("Swap A and B");
+  await ui.sees("#comparison", /A, before: the capture above.*B adds "Paris"\}/s);
 });
 
 test("shares a redacted report and link, showing them first", async (ui, page, site) => {
   await ui.load("faults/input-resent.sse");
   await ui.press("Previous");
   await ui.at(6);
-  await page.getByText("Can I put this").click();
+  await ui.press("Share");
   await ui.sees("#sharing", "book_ferry");
   const [capture, report] = await page.locator(".shared").allTextContents();
   assert.equal(capture, String(command(["redact", `${testdata}faults/input-resent.sse`])));
@@ -83,10 +90,12 @@ test("shares a redacted report and link, showing them first", async (ui, page, s
   await ui.verdict("sent again");
   await ui.at(6, 9);
   assert.equal(await ui.box.inputValue(), capture);
-  await page.getByText("Can I put this").click();
+  await ui.sees("#capture-note", "the values are masks");
+  await ui.press("Share");
   await page.getByLabel("Mask nothing").check();
   await ui.load("basics/output-limit.jsonl");
   assert.equal(page.url(), site.url);
+  await ui.press("Share");
   assert.ok(await page.getByLabel("Mask strings").isChecked());
   await page.goto(link.slice(0, -20));
   await ui.verdict("The link is damaged or cut short");
@@ -95,25 +104,27 @@ test("shares a redacted report and link, showing them first", async (ui, page, s
 test("refuses a link past its size limit", async (ui, page) => {
   await ui.box.fill(longStream(1, randomBytes(30_000).toString("hex")));
   await ui.at(8);
-  await page.getByText("Can I put this").click();
+  await ui.press("Share");
   await page.getByLabel("Mask nothing").check();
   await ui.press("Copy link");
   await ui.sees("#status", "too large for a link");
 }, { hosted: true });
 
 test("from disk, offers a file and no link", async (ui, page) => {
-  await page.getByText("Can I put this").click();
+  await ui.press("Share");
   await ui.sees("#sharing", "get_weather");
   assert.equal(await ui.button("Copy link").count(), 0);
   assert.equal(await ui.download("Download as a file"), await page.locator(".shared").first().textContent());
 });
 
 test("exports fixtures and the report", async (ui, page) => {
-  await page.getByText("How do I keep it fixed?").click();
+  await ui.press("Export");
   assert.equal(await ui.download("Download SSE"), fixture("basics/two-fragments.sse"));
   assert.equal(JSON.parse(await ui.download("Download JSON report")).messages[0].calls[0].input.city, "Paris");
+  await ui.press("Replay");
   await page.getByRole("option", { name: /^3/ }).click();
   await ui.at(3);
+  await ui.press("Export");
   await page.getByLabel("Cut at the current event").check();
   assert.equal(await ui.download("Download JSON Lines"), `${fixture("basics/two-fragments.jsonl").split("\n").slice(0, 3).join("\n")}\n`);
 });

@@ -109,7 +109,7 @@ func (e *Engine) write(args []js.Value) (any, error) {
 	return nil, nil
 }
 
-// parse reads the bytes written since begin, with the schema text given.
+// parse reads the bytes written since begin, with the schema text given. It returns their count.
 func (e *Engine) parse(args []js.Value) (any, error) {
 	e.capture, e.session = nil, nil
 	progress := func(events int) { e.progress.Invoke(events) }
@@ -121,7 +121,7 @@ func (e *Engine) parse(args []js.Value) (any, error) {
 	if len(e.input) > large {
 		e.tidying = time.AfterFunc(tidyDelay, runtime.GC)
 	}
-	return nil, err
+	return len(e.input), err
 }
 
 func (e *Engine) step(args []js.Value) (any, error) {

@@ -21,13 +21,13 @@ func (e *Engine) report([]js.Value) (any, error) {
 	return map[string]any{"json": skeleton, "text": array}, err
 }
 
-// compare takes the bytes of a second capture.
+// compare takes the bytes of a second capture, and whether that is A.
 func (e *Engine) compare(args []js.Value) (any, error) {
 	other, err := replay.Parse(bytesOf(args[0]), replay.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return asJSON(e.session.Compare(other), nil)
+	return asJSON(e.session.Compare(other, args[1].Bool()), nil)
 }
 
 // sharing takes the level and the message.

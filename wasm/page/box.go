@@ -6,51 +6,10 @@ import (
 	"fmt"
 	"strings"
 	"syscall/js"
-
-	"github.com/toolreplay/toolreplay/replay/view"
 )
-
-// maxBoxText is the most that goes into a text box, which blocks on long text.
-const maxBoxText = 100_000
 
 // typingPause is how many milliseconds without a key start a read.
 const typingPause = 150
-
-// content is text or a file. It stays in JavaScript; only the worker reads it.
-type content struct {
-	value   js.Value // a string or a File
-	held    string   // what it is, if it is kept outside the box
-	example bool
-}
-
-func textContent(text js.Value) content {
-	if length := lengthOf(text); length > maxBoxText {
-		return content{value: text, held: fmt.Sprintf("Pasted text, %s: too long to show here.", size(length))}
-	}
-	return content{value: text}
-}
-
-func fileContent(file js.Value) content {
-	name := view.Name(file.Get("name").String())
-	return content{value: file, held: fmt.Sprintf("File %s, %s.", name, size(file.Get("size").Int()))}
-}
-
-func size(bytes int) string {
-	if bytes < 1e3 {
-		return view.Count(bytes, "byte")
-	}
-	if bytes < 1e6 {
-		return fmt.Sprintf("%.1f KB", float64(bytes)/1e3)
-	}
-	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-}
-
-func (c content) empty() bool {
-	return c.held == "" && (c.value.IsUndefined() || lengthOf(c.value) == 0)
-}
-
-// isUsers reports content that the user gave, and that the page can put back.
-func (c content) isUsers() bool { return !c.example && !c.empty() && !c.value.IsUndefined() }
 
 // box is a text box that can also hold a file or a long paste.
 type box struct {
@@ -59,28 +18,28 @@ type box struct {
 	changed  func()
 	replaced func(old content) // the user's content is about to go
 	typing   timer
-	pasted   js.Value // a paste under way that replaces everything
+	taken    string // what the user last cut or copied from it
+	joined   string // its earlier text with the latest paste added, which is on offer
 }
 
 func newBox(id string, changed func(), replaced func(content)) *box {
-	element := byID(id).Underlying()
-	b := &box{id: id, content: content{value: element.Get("value")}, changed: changed, replaced: replaced}
-	listen(element, "input", func(event js.Value) {
-		if b.held != "" {
+	b := &box{id: id, content: content{value: valueOf(id)}, changed: changed, replaced: replaced}
+	on(byID(id), "beforeinput", func(js.Value) {
+		if b.held || b.isAllSelected() {
 			b.replaced(b.content)
 		}
-		// The box rewrites line ends, so a whole paste is taken from its event.
-		b.content = content{value: element.Get("value")}
-		if !b.pasted.IsUndefined() {
-			b.value = b.pasted
-		}
-		b.pasted = js.Undefined()
-		b.showHeld()
-		delay := typingPause
-		if event.Get("inputType").Equal(js.ValueOf("insertFromPaste")) {
-			delay = 0
-		}
-		b.typing.set(delay, changed)
+	})
+	on(byID(id), "input", func(js.Value) {
+		b.content = content{value: valueOf(id), typed: true}
+		b.showNote()
+		b.typing.set(typingPause, changed)
+	})
+	for _, name := range []string{"cut", "copy"} {
+		on(byID(id), name, func(js.Value) { _, b.taken, _ = b.aroundSelection() })
+	}
+	on(byID(id+"-add"), "click", func(js.Value) {
+		b.put(textContent(js.ValueOf(b.joined)))
+		changed()
 	})
 	return b
 }
@@ -98,39 +57,70 @@ func newSideBox(id string, changed func()) *box {
 	return b
 }
 
-// paste handles a paste event. Inside the box, a short paste into the user's
-// own text is left to the browser, with its caret and undo.
-func (b *box) paste(event js.Value, inside bool) {
-	data, element := event.Get("clipboardData"), byID(b.id).Underlying()
-	text := data.Call("getData", "text/plain")
-	incoming := textContent(text)
-	if files := data.Get("files"); incoming.empty() && files.Length() > 0 {
-		incoming = fileContent(files.Index(0))
-	}
-	switch {
-	case incoming.empty():
-	case inside && incoming.held == "" && !b.example && event.Get("isTrusted").Bool() && !splicesLine(element, text):
-		selected := element.Get("selectionEnd").Int() - element.Get("selectionStart").Int()
-		if selected == element.Get("textLength").Int() {
-			b.pasted = text
-		}
-	default:
-		event.Call("preventDefault")
-		b.set(incoming)
-	}
+func (b *box) aroundSelection() (before, selected, after string) {
+	element := byID(b.id).Underlying()
+	start, end := element.Get("selectionStart"), element.Get("selectionEnd")
+	text := js.Global().Get("Object").Invoke(element.Get("value"))
+	return text.Call("slice", 0, start).String(), text.Call("slice", start, end).String(),
+		text.Call("slice", end).String()
 }
 
-// splicesLine reports several lines pasted into the middle of one. Nobody means
-// that: the click was only to focus the box, and the paste is to replace its text.
-func splicesLine(element, text js.Value) bool {
-	caret := element.Get("selectionStart").Int()
-	hasSelection := caret != element.Get("selectionEnd").Int()
-	if caret == 0 || hasSelection || !strings.Contains(strings.TrimSpace(text.String()), "\n") {
-		return false
-	}
-	around := js.Global().Get("Object").Invoke(element.Get("value")).Call("slice", caret-1, caret+1).String()
-	return caret < element.Get("textLength").Int() && !strings.Contains(around, "\n")
+func (b *box) isAllSelected() bool {
+	element := byID(b.id).Underlying()
+	return element.Get("selectionEnd").Int()-element.Get("selectionStart").Int() == element.Get("textLength").Int()
 }
+
+// receive handles a paste or a drop. An edit inside the box is left to the browser, with its caret and undo.
+// Anything else replaces the text, since two captures run together get a false verdict.
+func (b *box) receive(event, data js.Value, inside bool) {
+	incoming := textContent(data.Call("getData", "text/plain"))
+	if files := data.Get("files"); files.Length() > 0 && (incoming.empty() || event.Get("type").String() == "drop") {
+		incoming = filesContent(files)
+	}
+	if incoming.empty() {
+		return
+	}
+	mayJoin := b.isUsers() && !b.held && !incoming.held && !(inside && b.isAllSelected())
+	if mayJoin && inside && event.Get("isTrusted").Bool() && b.isEdit(incoming.value.String()) {
+		return
+	}
+	event.Call("preventDefault")
+	joined := ""
+	if mayJoin {
+		joined = b.joinedWith(incoming.value.String(), inside)
+	}
+	b.set(incoming)
+	b.joined = joined
+	show(b.id+"-add", mayJoin)
+}
+
+// isEdit tells a piece of a capture from a capture. A piece is text from the box itself,
+// one server-sent event, or a short line that does not start as JSON does:
+//
+//	data: {"type":"ping"}
+//	Oslo"}
+func (b *box) isEdit(text string) bool {
+	const shortLine = 80
+	trimmed := strings.TrimSpace(text)
+	isEvent := strings.HasPrefix(trimmed, "data:") || strings.HasPrefix(trimmed, "event:")
+	isShortLine := len(trimmed) <= shortLine && !strings.Contains(trimmed, "\n")
+	return text == b.taken || isEvent && strings.Count("\n"+trimmed, "\ndata:") <= 1 ||
+		isShortLine && !strings.HasPrefix(trimmed, "{") && !strings.HasPrefix(trimmed, "[")
+}
+
+// joinedWith puts a paste where the caret is, if that is meant: over a selection, at a line's start, or
+// as one line. Otherwise the click was only to focus the box, and it goes at the end.
+func (b *box) joinedWith(text string, inside bool) string {
+	before, selected, after := b.aroundSelection()
+	isOneLine := !strings.Contains(strings.TrimSpace(text), "\n")
+	isAtLineStart := before == "" || strings.HasSuffix(before, "\n")
+	if inside && (selected != "" || isAtLineStart || isOneLine && after != "") {
+		return before + text + after
+	}
+	return strings.TrimRight(before+selected+after, "\n") + "\n\n" + text
+}
+
+func (b *box) clear() { b.set(content{value: js.ValueOf("")}) }
 
 func (b *box) set(c content) {
 	b.replaced(b.content)
@@ -140,21 +130,28 @@ func (b *box) set(c content) {
 
 func (b *box) put(c content) {
 	b.typing.stop()
+	c.typed = false
 	b.content = c
 	element := byID(b.id).Underlying()
 	element.Set("scrollTop", 0) // first, so that it forces no layout of the new text
-	if c.held == "" {
-		element.Set("value", c.value)
-	} else {
+	if c.held {
 		element.Set("value", "")
+	} else {
+		element.Set("value", c.value)
 	}
-	b.showHeld()
+	b.showNote()
 }
 
-func (b *box) showHeld() {
-	note := b.held
-	if b.example {
-		note = "This is a constructed example. Paste your own stream anywhere on the page, or drop a file."
+// measured gives a long paste its size, which is known once it has been encoded.
+func (b *box) measured(bytes int) {
+	if b.note == longPaste {
+		b.note = fmt.Sprintf("Pasted text, %s: too long to show here.", size(bytes))
+		b.showNote()
 	}
-	byID(b.id + "-held").SetTextContent(note)
+}
+
+func (b *box) showNote() {
+	byID(b.id + "-note").SetTextContent(b.note)
+	byID(b.id).Underlying().Call("toggleAttribute", "data-held", b.held)
+	withdraw(b.id+"-add", b.id)
 }

@@ -35,6 +35,21 @@ func isWithin(element js.Value, selector string) bool {
 	return element.Call("closest", selector).Truthy()
 }
 
+func isChecked(id string) bool { return byID(id).Underlying().Get("checked").Bool() }
+
+// hasFocus reports that the focus is on an element of the shell, or inside it.
+func hasFocus(id string) bool {
+	return byID(id).Underlying().Call("contains", document.Underlying().Get("activeElement")).Bool()
+}
+
+// withdraw hides a control, and leaves its focus with another.
+func withdraw(id, heir string) {
+	if hasFocus(id) {
+		byID(heir).Underlying().Call("focus", map[string]any{"preventScroll": true})
+	}
+	show(id, false)
+}
+
 func show(id string, shown bool) { byID(id).Underlying().Set("hidden", !shown) }
 
 // on listens with the bare event; wrapping each one costs more than handling it.
@@ -73,9 +88,14 @@ func (t *timer) stop() { js.Global().Call("clearTimeout", t.id) }
 
 // problem is a rejected promise's error.
 type problem struct {
-	text          string
-	stoppedByUser bool
+	text, name string
 }
+
+// The names of the errors that site/engine.js makes.
+const (
+	stoppedByUser = "StoppedByUser"
+	fileChanged   = "FileChanged"
+)
 
 func await(promise js.Value, then func(value js.Value, failure *problem)) {
 	var resolved, rejected js.Func
@@ -89,9 +109,7 @@ func await(promise js.Value, then func(value js.Value, failure *problem)) {
 		return nil
 	})
 	rejected = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		failure := &problem{text: args[0].Get("message").String()}
-		failure.stoppedByUser = args[0].Get("stoppedByUser").Truthy()
-		settle(js.Undefined(), failure)
+		settle(js.Undefined(), &problem{text: args[0].Get("message").String(), name: args[0].Get("name").String()})
 		return nil
 	})
 	promise.Call("then", resolved, rejected)

@@ -31,12 +31,8 @@ func (p *Page) listenToControls() {
 		}
 	})
 	on(byID("position"), "input", func(js.Value) { p.do("go", numbers(valueOf("position"))) })
-	on(byID("message"), "change", func(js.Value) {
-		message := numbers(valueOf("message"))[0]
-		p.move(func(q *view.Query) { q.Message, q.Overview, q.Move.Kind = message, true, view.OpenMessage })
-	})
 	on(byID("time-axis"), "change", func(js.Value) {
-		checked := byID("time-axis").Underlying().Get("checked").Bool()
+		checked := isChecked("time-axis")
 		p.edit(func(q *view.Query) { q.TimeAxis = checked })
 	})
 }
@@ -75,15 +71,21 @@ func (p *Page) do(action string, with []int) {
 	case "line":
 		p.jump(view.ToLine, float64(with[0]))
 	case "show":
-		p.move(func(q *view.Query) {
-			q.Event, q.Focus = with[0], view.Focus{Set: true, Block: with[1], Offset: with[2]}
-		})
+		p.move(func(q *view.Query) { q.Event, q.Focus = with[0], focusAt(with) })
+	case "point":
+		p.visit(p.view.Message, with)
+	case "visit":
+		p.visit(with[0], with[1:])
+	case "open":
+		p.move(func(q *view.Query) { q.Message, q.Page, q.Overview, q.Move.Kind = with[0], 0, true, view.OpenMessage })
+	case "hit":
+		p.search(with[0])
+	case "page":
+		p.edit(func(q *view.Query) { q.Page = with[0] })
 	case "read":
 		p.edit(func(q *view.Query) {
 			q.Focus = view.Focus{Set: true, Block: with[0], Offset: with[1], Field: with[2], Page: with[3]}
 		})
-	case "visit":
-		p.visit(with[0], with[1])
 	case "play":
 		p.togglePlay()
 	case "cancel":
@@ -96,8 +98,12 @@ func (p *Page) do(action string, with []int) {
 		byID("keys").Underlying().Call("close")
 	case "back":
 		p.goBack()
+	case "example":
+		p.chooseExample(with[0])
+	case "pick-capture":
+		p.pickFileFor(p.capture)
 	case "clear":
-		p.capture.set(content{value: js.ValueOf("")})
+		p.capture.clear()
 	case "stop":
 		p.host.Call("stop")
 	case "read-again":
@@ -115,7 +121,7 @@ func (p *Page) move(change func(*view.Query)) {
 
 func (p *Page) advance(change func(*view.Query)) {
 	p.edit(func(q *view.Query) {
-		q.Cancelled, q.Follow, q.Focus.Set = false, true, false
+		q.Cancelled, q.Follow, q.Focus.Set, q.Hit = false, true, false, 0
 		change(q)
 	})
 }
@@ -126,8 +132,22 @@ func (p *Page) jump(kind view.MoveKind, by float64) {
 	p.move(func(q *view.Query) { q.Move = view.Move{Kind: kind, By: by} })
 }
 
-func (p *Page) visit(message, event int) {
-	p.move(func(q *view.Query) { q.Message, q.Event, q.Overview = message, event, true })
+// focusAt reads a link's spot: an event, and perhaps a block and an offset in it.
+func focusAt(spot []int) view.Focus {
+	if len(spot) == 1 {
+		return view.Focus{}
+	}
+	return view.Focus{Set: true, Block: spot[1], Offset: spot[2]}
+}
+
+// visit shows a spot in the replay, wherever on the page the user is.
+func (p *Page) visit(message int, spot []int) {
+	p.showPanel(view.ReplayPanel)
+	p.move(func(q *view.Query) {
+		q.Overview = q.Overview || message != q.Message
+		q.Message, q.Event, q.Focus = message, spot[0], focusAt(spot)
+		p.afterDrawing = p.revealCharacter
+	})
 }
 
 func (p *Page) toggle(key string, open bool) {

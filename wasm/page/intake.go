@@ -10,32 +10,31 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/site/examples"
+	"github.com/toolreplay/toolreplay/wasm/pane"
 	"github.com/toolreplay/toolreplay/wasm/patch"
-	"github.com/toolreplay/toolreplay/wasm/tree"
 )
 
 // intake is how captures arrive: pasted, typed, dropped, picked, linked, or from the menu.
 type intake struct {
-	capture   *box
-	earlier   []content // the user's own, replaced; the way back
-	pickFor   *box      // the box that the file picker was opened for
-	landing   *place
-	linking   bool // the capture being set is the one in the address
-	slowTimer timer
+	capture *box
+	earlier []content // the user's own, replaced; the way back
+	pickFor *box      // the box that the file picker was opened for
+	linking bool      // the capture being set is the one in the address
 }
 
 const maxEarlier = 20
 
 func (p *Page) startIntake() {
 	p.capture = newBox("capture", p.loadAnother, p.remember)
-	options := []tree.Node{tree.El("option", tree.A("value", ""), "Examples…")}
-	for i, example := range examples.All {
-		options = append(options, tree.El("option", tree.A("value", i), example.Title))
+	var titles []string
+	for _, example := range examples.All {
+		titles = append(titles, example.Title)
 	}
-	patch.Mount(byID("examples"), byID("examples")).Draw(options...)
+	patch.Mount(byID("examples"), byID("examples")).Draw(pane.Examples(titles)...)
+	patch.Mount(byID("featured"), byID("capture")).Draw(pane.Featured(titles[:examples.Featured])...)
 	on(byID("examples"), "change", func(js.Value) {
 		if i, err := strconv.Atoi(valueOf("examples").String()); err == nil {
-			p.capture.set(exampleContent(i))
+			p.chooseExample(i)
 		}
 	})
 	on(byID("file"), "change", p.pickFile)
@@ -52,23 +51,33 @@ func (p *Page) startIntake() {
 		return nil
 	}))
 
-	switch early := p.host.Get("early"); {
-	case early.Type() == js.TypeString:
-		p.capture.set(textContent(early))
-	case early.Truthy():
-		p.capture.set(fileContent(early))
-	case p.openLink():
-	case p.capture.empty():
-		p.capture.set(exampleContent(0))
-		byID("examples").Underlying().Set("value", 0)
-	default:
-		p.load()
-	}
-	p.host.Delete("early")
+	p.takeEarly()
 }
 
-func exampleContent(i int) content {
-	return content{value: js.ValueOf(examples.All[i].Text()), example: true}
+// takeEarly loads the latest of what came before the module had started. The rest can be restored.
+func (p *Page) takeEarly() {
+	for replaced := p.host.Get("replaced"); replaced.Length() > 0; {
+		p.remember(earlyContent(replaced.Call("shift")))
+	}
+	if early := p.host.Get("early"); !early.IsUndefined() {
+		p.capture.put(earlyContent(early))
+		p.host.Delete("early")
+	}
+	if p.capture.empty() && p.openLink() {
+		return
+	}
+	p.loadAnother()
+}
+
+func (p *Page) chooseExample(i int) {
+	if hasFocus("welcome") {
+		byID("verdict").Focus()
+	}
+	p.capture.set(content{
+		value: js.ValueOf(examples.All[i].Text()), example: true,
+		note: "This is a constructed example. Paste your own stream anywhere on the page, or drop a file.",
+	})
+	byID("examples").Underlying().Set("value", i)
 }
 
 // remember keeps one long paste at most, since memory must not grow with each.
@@ -76,9 +85,8 @@ func (p *Page) remember(old content) {
 	if !old.isUsers() {
 		return
 	}
-	isLongText := func(c content) bool { return c.held != "" && c.value.Type() == js.TypeString }
-	if isLongText(old) {
-		p.earlier = slices.DeleteFunc(p.earlier, isLongText)
+	if old.isLongText() {
+		p.earlier = slices.DeleteFunc(p.earlier, content.isLongText)
 	}
 	p.earlier = append(p.earlier, old)
 	if len(p.earlier) > maxEarlier {
@@ -98,57 +106,9 @@ func (p *Page) goBack() {
 		p.earlier = slices.Insert(p.earlier, 0, current)
 	}
 	if len(p.earlier) == 0 {
-		byID("capture").Focus()
-		show("back", false)
+		withdraw("back", "capture")
 	}
 	p.loadAnother()
-}
-
-// boxAt returns the box of the open panel that holds target, or else the capture's.
-func (p *Page) boxAt(target js.Value) *box {
-	for _, b := range []*box{p.schemaBox, p.otherBox} {
-		panel := byID(b.id).Underlying().Call("closest", "details[open]")
-		if panel.Truthy() && panel.Call("contains", target).Bool() {
-			return b
-		}
-	}
-	return p.capture
-}
-
-func (p *Page) routePaste(event js.Value) {
-	if target := event.Get("target"); !target.Equal(byID("search").Underlying()) {
-		b := p.boxAt(document.Underlying().Get("activeElement"))
-		b.paste(event, target.Equal(byID(b.id).Underlying()))
-	}
-}
-
-func (p *Page) pickFile(js.Value) {
-	picker, b := byID("file").Underlying(), p.capture
-	if p.pickFor != nil {
-		b, p.pickFor = p.pickFor, nil
-	}
-	if files := picker.Get("files"); files.Length() > 0 {
-		b.set(fileContent(files.Index(0)))
-		picker.Set("value", "") // so that the same file can be picked again
-	}
-}
-
-func (p *Page) listenToDrops() {
-	const dragPause = 200 // milliseconds without dragover, after which the file has left
-	var leaving timer
-	on(document, "dragover", func(event js.Value) {
-		if event.Get("dataTransfer").Get("types").Call("includes", "Files").Bool() {
-			event.Call("preventDefault")
-			show("dropping", true)
-			leaving.set(dragPause, func() { show("dropping", false) })
-		}
-	})
-	on(document, "drop", func(event js.Value) {
-		if files := event.Get("dataTransfer").Get("files"); files.Length() > 0 {
-			event.Call("preventDefault")
-			p.boxAt(event.Get("target")).set(fileContent(files.Index(0)))
-		}
-	})
 }
 
 // openLink loads the capture in the address's fragment, if there is one.
@@ -162,8 +122,11 @@ func (p *Page) openLink() bool {
 		p.fail(&problem{text: err.Error()})
 		return true
 	}
-	p.landing, p.linking = &place{link.Message, link.Event}, true
-	p.capture.set(textContent(js.ValueOf(string(link.Capture))))
+	p.nextLanding, p.linking = &place{link.Message, link.Event}, true
+	shared := textContent(js.ValueOf(string(link.Capture)))
+	shared.note = "From a shared link. Unless its sender chose otherwise, the values are masks: " +
+		"rows of x and of digits stand for the real ones."
+	p.capture.set(shared)
 	p.linking = false
 	return true
 }

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"cmp"
 	"syscall/js"
 
 	"github.com/toolreplay/toolreplay/replay/view"
@@ -19,10 +20,14 @@ func (p *Page) listenToKeys() {
 		if hasModifier(event) || usesKey(target, key) {
 			return
 		}
-		rows := map[string]int{"ArrowUp": -1, "ArrowDown": 1, "PageUp": -p.query.Rows, "PageDown": p.query.Rows}[key]
 		switch action := keyActions[key]; {
-		case rows != 0 && isWithin(target, "#events"):
-			p.jump(view.ByRows, float64(rows))
+		case p.events.rowsFor(key) != 0 && hasFocus("events"):
+			p.jump(view.ByRows, float64(p.events.rowsFor(key)))
+		case hasFocus("exchanges") && p.exchangesFor(key) != 0:
+			p.move(func(q *view.Query) {
+				q.Move, q.Page, q.Overview = view.Move{Kind: view.ByExchanges, By: float64(p.exchangesFor(key))}, 0,
+					true
+			})
 		case p.canDo(action):
 			p.do(action, nil)
 		default:
@@ -30,6 +35,15 @@ func (p *Page) listenToKeys() {
 		}
 		event.Call("preventDefault")
 	})
+}
+
+// rowsFor returns how many rows a key moves in the list.
+func (s *scroller) rowsFor(key string) int {
+	return map[string]int{"ArrowUp": -1, "ArrowDown": 1, "PageUp": -s.rows, "PageDown": s.rows}[key]
+}
+
+func (p *Page) exchangesFor(key string) int {
+	return cmp.Or(p.exchanges.rowsFor(key), map[string]int{"Home": -p.exchanges.total, "End": p.exchanges.total}[key])
 }
 
 func hasModifier(event js.Value) bool {
@@ -40,6 +54,12 @@ func hasModifier(event js.Value) bool {
 func usesKey(target js.Value, key string) bool {
 	if isWithin(target, "textarea, select, dialog, [type=search], [type=radio]") {
 		return true
+	}
+	if key == "Home" || key == "End" || key == " " {
+		isScrolledText := isWithin(target, "pre") && target.Get("scrollHeight").Int() > target.Get("clientHeight").Int()
+		if isScrolledText {
+			return true
+		}
 	}
 	return key == " " && isWithin(target, "button, summary, a, [type=checkbox], [type=file]")
 }
@@ -53,5 +73,5 @@ func (p *Page) canDo(action string) bool {
 	case "cancel":
 		return p.loaded && p.playing
 	}
-	return p.loaded
+	return p.loaded && p.panel == view.ReplayPanel
 }

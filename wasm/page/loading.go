@@ -7,23 +7,35 @@ import (
 	"syscall/js"
 
 	"github.com/toolreplay/toolreplay/replay/view"
-	"github.com/toolreplay/toolreplay/wasm/pane"
 )
 
 // In milliseconds: when a load shows its progress, and how long a script has the engine to itself.
 const slowLoad, scriptsTurn = 150, 60
+
+// loading is the way of a capture into the engine.
+type loading struct {
+	loaded               bool   // the engine answers queries
+	holds                bool   // it has the capture's bytes, and can read them again with another schema
+	isLong               bool   // a read is under way that is worth stopping
+	loads                int    // counts loads, so that an answer about an earlier capture is dropped
+	landing, nextLanding *place // of the load under way, and of the one about to start
+	slowTimer            timer
+}
 
 // place is where a load should land, if not at the first fault.
 type place struct{ message, event int }
 
 // loadAnother starts afresh: the address and the choice of masks were about the capture before.
 func (p *Page) loadAnother() {
+	p.landing, p.nextLanding = p.nextLanding, nil
 	if !p.linking {
-		p.landing = nil
 		address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#")
 		if view.IsLink(fragment) {
 			js.Global().Get("history").Call("replaceState", nil, "", address)
 		}
+	}
+	if p.landing == nil {
+		p.setOtherIsA(false)
 	}
 	restoreMasks()
 	p.load()
@@ -32,7 +44,7 @@ func (p *Page) loadAnother() {
 // unload forgets the capture on view. It returns a test for whether no other has come since.
 func (p *Page) unload() (stillCurrent func() bool) {
 	p.pause()
-	p.loaded, p.edits, p.loads = false, nil, p.loads+1
+	p.loaded, p.isLong, p.edits, p.loads = false, false, nil, p.loads+1
 	p.showProgress(false)
 	if !p.capture.example {
 		byID("examples").Underlying().Set("value", "")
@@ -42,54 +54,97 @@ func (p *Page) unload() (stillCurrent func() bool) {
 }
 
 func (p *Page) load() {
+	if p.isLong {
+		p.host.Call("stop")
+	}
 	stillCurrent := p.unload()
+	p.holds, p.isLong = false, p.capture.held
+	p.showWelcome(p.capture.empty())
 	if p.capture.empty() {
 		p.showResult(false)
-		p.roots["verdict"].Draw(pane.Note("Paste a streamed response, drop a file, or choose an example.")...)
+		p.roots["verdict"].Draw()
 		return
 	}
-	if p.capture.value.IsUndefined() { // a script's capture, which only the worker has
-		p.await(p.host.Call("call", "parse", p.schemaBytes()), stillCurrent)
-		return
-	}
-	p.await(p.host.Call("load", p.capture.value, p.schemaBytes()), stillCurrent)
+	p.slowTimer.set(slowLoad, func() {
+		p.showProgress(true)
+		p.showResult(false)
+		p.roots["verdict"].Draw()
+	})
+	await(p.host.Call("load", p.capture.value, p.schemaBytes()), func(bytes js.Value, failure *problem) {
+		if !stillCurrent() {
+			return
+		}
+		if failure == nil {
+			p.capture.measured(bytes.Int())
+		}
+		p.opened(failure)
+	})
 }
 
-func (p *Page) await(loading js.Value, stillCurrent func() bool) {
+// recheck applies another schema. The result stays in view, with the focus and the position, and a
+// file is not read again.
+func (p *Page) recheck() {
+	if isScripts := p.capture.held && p.capture.value.IsUndefined(); !p.holds && !isScripts {
+		p.load()
+		return
+	}
+	stillCurrent := p.unload()
 	p.slowTimer.set(slowLoad, func() { p.showProgress(true) })
-	await(loading, func(_ js.Value, failure *problem) {
-		if stillCurrent() {
-			p.showProgress(false)
-			p.opened(failure)
+	await(p.host.Call("call", "parse", p.schemaBytes()), func(_ js.Value, failure *problem) {
+		if stillCurrent() && p.settle(failure) {
+			p.edit(func(q *view.Query) {
+				q.Overview, p.afterDrawing = true, p.announceVerdict
+			})
+			p.refreshPanel()
 		}
 	})
+}
+
+// settle ends a read, and reports that there is a capture to show.
+func (p *Page) settle(failure *problem) bool {
+	p.showProgress(false)
+	p.loaded, p.holds, p.isLong = true, true, false
+	if failure != nil {
+		p.fail(failure)
+	}
+	return failure == nil
 }
 
 func (p *Page) opened(failure *problem) {
 	landing := p.landing
 	p.landing = nil
-	if failure != nil {
-		p.fail(failure)
+	if !p.settle(failure) {
 		return
 	}
-	p.loaded = true
-	p.edit(func(q *view.Query) {
-		*q = view.Query{Rows: q.Rows, TimeAxis: q.TimeAxis, Follow: true, Overview: true}
-		q.Move.Kind = view.OpenCapture
-	})
-	byID("search").Underlying().Set("value", "")
-	byID("filter").Underlying().Set("value", "")
-	if landing != nil {
-		p.visit(landing.message, landing.event)
+	if isComparing := p.panel == view.ComparePanel && !p.otherBox.empty(); !isComparing {
+		p.showPanel(view.ReplayPanel)
 	}
+	p.resetLists()
+	p.edit(func(q *view.Query) {
+		*q = view.Query{EventList: q.EventList, ExchangeList: q.ExchangeList, TimeAxis: q.TimeAxis}
+		q.Follow, q.Overview, q.Move.Kind = true, true, view.OpenCapture
+		p.afterDrawing = p.revealVerdict
+	})
+	if landing != nil {
+		p.showPanel(view.ReplayPanel)
+		p.move(func(q *view.Query) { q.Message, q.Event, q.Overview = landing.message, landing.event, true })
+	}
+}
+
+// showWelcome makes the box large, with examples beneath it.
+func (p *Page) showWelcome(shown bool) {
+	show("welcome", shown)
+	byID("capture").Underlying().Call("toggleAttribute", "data-empty", shown)
 }
 
 // followScript shows the capture that toolreplay.parse has loaded.
 func (p *Page) followScript(loading js.Value) {
 	p.remember(p.capture.content)
-	p.capture.put(content{held: "Loaded by a script, through toolreplay.parse."})
+	p.capture.put(content{held: true, note: "Loaded by a script, through toolreplay.parse."})
+	p.showWelcome(false)
 	restoreMasks()
 	stillCurrent := p.unload()
+	p.landing, p.holds = nil, false
 	await(loading, func(_ js.Value, failure *problem) {
 		if !stillCurrent() {
 			return
@@ -101,13 +156,11 @@ func (p *Page) followScript(loading js.Value) {
 
 func (p *Page) showProgress(shown bool) {
 	p.slowTimer.stop()
-	if !shown && document.Underlying().Get("activeElement").Equal(byID("stop").Underlying()) {
-		byID("verdict").Focus()
+	if !shown {
+		withdraw("loading", "verdict")
+		return
 	}
-	show("loading", shown)
-	if shown {
-		byID("loading-text").SetTextContent("Reading…")
-		p.showResult(false)
-		p.roots["verdict"].Draw()
-	}
+	p.isLong = true
+	byID("loading-text").SetTextContent("Reading…")
+	show("loading", true)
 }

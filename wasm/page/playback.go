@@ -32,6 +32,7 @@ func (p *Page) playFrom(event int) {
 	p.goTo(event)
 	p.playing = true
 	byID("play").SetTextContent("Pause")
+	show("cancel", true)
 	p.schedule()
 }
 
@@ -54,6 +55,7 @@ func (p *Page) pause() {
 		p.playing = false
 		p.beat.stop()
 		byID("play").SetTextContent("Play")
+		withdraw("cancel", "play")
 	}
 }
 

@@ -12,8 +12,7 @@ import (
 // revealCurrent scrolls the calls pane, and never the page, to what the event
 // touched. A message that has just opened shows its card from the top.
 func (p *Page) revealCurrent(opened bool) {
-	calls := byID("calls").Underlying()
-	card := calls.Call("querySelector", fmt.Sprintf(`[data-block="%d"]`, p.view.Cards.Current))
+	calls, card := byID("calls").Underlying(), p.currentCard()
 	if !card.Truthy() {
 		return
 	}
@@ -28,21 +27,84 @@ func (p *Page) revealCurrent(opened bool) {
 	if preview := card.Call("querySelector", ".preview"); arriving && preview.Truthy() {
 		preview.Set("scrollTop", preview.Get("scrollHeight"))
 	}
-	for _, selector := range []string{".offending.current", ".run.current", ".offending", ".run:last-child"} {
-		if run := card.Call("querySelector", selector); run.Truthy() {
-			scrollWithin(run.Call("closest", "pre"), run)
+	if run := currentRun(card); run.Truthy() {
+		scrollWithin(run.Call("closest", "pre"), run)
+		if p.query.Focus.Field == 0 { // else the user is reading further down
 			scrollWithin(calls, run.Call("closest", "pre"))
-			return
 		}
 	}
 }
 
-// revealReading shows the string that the user has asked to read.
-func revealReading() {
-	if reading := byID("calls").Underlying().Call("querySelector", ".reading"); reading.Truthy() {
-		reading.Set("scrollTop", 0)
-		reading.Get("parentElement").Get("lastElementChild").Call("scrollIntoView", map[string]any{"block": "nearest"})
+func (p *Page) currentCard() js.Value {
+	return byID("calls").Underlying().Call("querySelector", fmt.Sprintf(`[data-block="%d"]`, p.view.Cards.Current))
+}
+
+// currentRun returns the piece of a card's text that most deserves to be seen, or null.
+func currentRun(card js.Value) js.Value {
+	for _, selector := range []string{".found", ".offending.current", ".run.current", ".offending", ".run:last-child"} {
+		if run := card.Call("querySelector", selector); run.Truthy() {
+			return run
+		}
 	}
+	return js.Null()
+}
+
+// centreCharacter opens the current text, and puts its character in the middle. It returns what holds them, or null.
+func (p *Page) centreCharacter() js.Value {
+	card := p.currentCard()
+	if !card.Truthy() || !currentRun(card).Truthy() {
+		return js.Null()
+	}
+	run := currentRun(card)
+	if section := run.Call("closest", "details"); section.Truthy() {
+		section.Set("open", true)
+	}
+	text := run.Call("closest", "pre")
+	middle := text.Call("getBoundingClientRect").Get("top").Float() + text.Get("clientHeight").Float()/2
+	text.Call("scrollBy", 0, run.Call("getBoundingClientRect").Get("top").Float()-middle)
+	scrollWithin(byID("calls").Underlying(), text.Get("parentElement"))
+	return text.Get("parentElement")
+}
+
+// revealCharacter scrolls the page too: to the character or, for a link that has none, to the event's source.
+func (p *Page) revealCharacter() {
+	if text := p.centreCharacter(); text.Truthy() && p.query.Focus.Set {
+		bringIntoView(text)
+	} else {
+		bringIntoView(byID("source").Underlying())
+	}
+}
+
+// revealVerdict leaves the page alone while the user types, so that the caret stays in view.
+func (p *Page) revealVerdict() {
+	if !p.capture.typed {
+		bringIntoView(byID("verdict").Underlying())
+	}
+}
+
+// revealReading shows the start of a page that the user has asked to read or, while they step, its end.
+func revealReading(wasAsked bool) {
+	reading := byID("calls").Underlying().Call("querySelector", ".reading")
+	switch {
+	case !reading.Truthy():
+	case wasAsked:
+		reading.Set("scrollTop", 0)
+		bringIntoView(reading.Get("parentElement").Get("lastElementChild"))
+	default:
+		reading.Set("scrollTop", reading.Get("scrollHeight"))
+	}
+}
+
+// revealTrip scrolls the conversation, and never the page, to the current message's first call.
+func revealTrip() {
+	list := byID("conversation").Underlying()
+	if trip := list.Call("querySelector", "[data-current]"); trip.Truthy() {
+		scrollWithin(list, trip)
+	}
+}
+
+func bringIntoView(element js.Value) {
+	element.Call("scrollIntoView", map[string]any{"block": "nearest"})
 }
 
 func scrollWithin(container, element js.Value) {

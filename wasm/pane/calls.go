@@ -105,11 +105,15 @@ func rawText(c view.Card, current int) node {
 		if run.Marked {
 			class += ".offending"
 		}
+		if run.Found {
+			class += ".found"
+		}
 		return el(class, attr("data-event", run.Event), run.Text)
 	})
 	return el("div",
 		el("div.more", link(c.Text.Before)),
 		block(".text", "Raw text: "+c.Title, runs),
 		el("div.more", link(c.Text.After)),
+		when(c.Text.Later != "", el("p.later", el("span.quiet", "Later events go on with "), el("code", c.Text.Later))),
 	)
 }

@@ -1,36 +1,53 @@
 package pane
 
 import (
-	"fmt"
-
 	"github.com/toolreplay/toolreplay/replay/view"
 	"github.com/toolreplay/toolreplay/wasm/tree"
 )
 
-// RowID is the id of the event list's row at an index, for aria-activedescendant.
-func RowID(index int) string { return fmt.Sprint("row-", index) }
-
 // Events is the visible rows of the event list.
 func Events(list view.List, current int) []node {
 	if list.Total == 0 {
-		return []node{
-			el("div.row.empty", attr("role", "option"), attr("aria-disabled", "true"), attr("aria-selected", "false"),
-				"No event matches."),
-		}
+		return noRows("No event of this message matches.")
 	}
 	rows := make([]node, len(list.Rows))
 	for i, row := range list.Rows {
-		rows[i] = el("div.row", attr("id", RowID(i)), attr("role", "option"),
-			attr("aria-selected", row.Event == current),
-			attr("aria-setsize", list.Total), attr("aria-posinset", list.Top+i+1),
+		rows[i] = el("div.row", option("events", i, list.Top, list.Total, row.Event == current),
 			tree.Flag("data-ahead", row.Event > current), does("go", row.Event),
 			el("span.number", view.Number(row.Event)),
 			el("span.kind", row.Kind),
-			el("span.what", el("span.owner", row.Block), row.Text),
+			el("span.parts", tree.Map(row.Parts, func(part view.RowPart) node {
+				return el("span.what", when(part.Block != "", el("span.owner", clipped(part.Block))), part.Text)
+			})),
 			when(row.Severity != "", el("span", icon(string(row.Severity)), el("span.unseen", string(row.Severity)))),
 		)
 	}
 	return rows
+}
+
+// Found counts a search's hits, and shows the current one.
+func Found(found view.Found) []node {
+	return []node{
+		el("div.bar", el("span.count", FoundWords(found)),
+			when(found.Total > 1, el("span.actions",
+				button(".link", "Previous match", "hit", -1), button(".link", "Next match", "hit", 1)))),
+		when(found.Place > 0, el("p.match", marked(found.Excerpt))),
+	}
+}
+
+// FoundWords is the count alone, as in "Match 2 of 5".
+func FoundWords(found view.Found) string {
+	if found.Total == 0 {
+		return "No match in any message."
+	}
+	words := "Matches: " + view.Number(found.Total)
+	if found.Place > 0 {
+		words = "Match " + view.Number(found.Place) + " of " + view.Number(found.Total)
+	}
+	if found.Capped {
+		words += " or more"
+	}
+	return words
 }
 
 // Source is the current event's text, and the lines around it.

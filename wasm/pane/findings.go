@@ -32,7 +32,7 @@ func Findings(o *view.Overview, isOpen func(key string) bool) []node {
 func finding(f view.Finding, leads bool, o *view.Overview, isOpen func(string) bool) node {
 	place := el("span.quiet", f.Place)
 	if f.Event > 0 {
-		place = link(view.Link{Text: f.Place, Event: f.Event, Focus: f.Focus})
+		place = button(".link", f.Place, "point", spot(view.Link{Event: f.Event, Focus: f.Focus})...)
 	}
 	advice := facts(f.Advice)
 	codes := append([]string{f.Code}, f.AlsoCodes...)

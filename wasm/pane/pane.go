@@ -29,9 +29,17 @@ func button(class, label, action string, with ...int) node {
 
 func link(to view.Link) node {
 	if to.Focus.Set {
-		return button(".link", to.Text, "show", to.Event, to.Focus.Block, to.Focus.Offset)
+		return button(".link", to.Text, "show", spot(to)...)
 	}
 	return when(to.Text != "", button(".link", to.Text, "go", to.Event))
+}
+
+// spot is a link's event and, if it has a focus, its block and offset.
+func spot(to view.Link) []int {
+	if to.Focus.Set {
+		return []int{to.Event, to.Focus.Block, to.Focus.Offset}
+	}
+	return []int{to.Event}
 }
 
 func eventLink(n int) node { return link(view.Link{Text: fmt.Sprint("event ", n), Event: n}) }
@@ -47,6 +55,12 @@ func rich(text string) []node {
 		}
 	}
 	return nodes
+}
+
+// clipped is a block's title where room is short. The name gives way, and the "#2" that tells it apart stays.
+func clipped(title string) []node {
+	name, ordinal, hasOrdinal := strings.Cut(title, " #")
+	return []node{el("span.name", name), when(hasOrdinal, el("span.ordinal", " #"+ordinal))}
 }
 
 // icon is a shape for a state, so that colour never stands alone. The word is beside it.

@@ -16,7 +16,7 @@ func viewOf(t *testing.T, capture string, q view.Query) view.View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	q.Overview, q.Rows = true, 20
+	q.Overview, q.EventList.Rows = true, 20
 	return view.NewSession(c).View(q)
 }
 
@@ -57,7 +57,7 @@ func TestTheVerdictAndTheFindingsSayWhatBroke(t *testing.T) {
 		t.Error(text)
 	}
 	findings := with("data-severity", "error", Findings(v.Overview, closed)...)
-	if len(findings) != 1 || !strings.Contains(textOf(findings...), "Drop that event in the gateway") || with("data-do", "show", findings...) == nil {
+	if len(findings) != 1 || !strings.Contains(textOf(findings...), "Drop that event in the gateway") || with("data-do", "point", findings...) == nil {
 		t.Error(textOf(findings...))
 	}
 }

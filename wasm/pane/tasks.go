@@ -5,27 +5,28 @@ import (
 	"github.com/toolreplay/toolreplay/wasm/tree"
 )
 
-// Comparison is how a second capture differs from the loaded one.
-func Comparison(c view.Comparison) []node {
+// Comparison sets the two captures side by side. One of them is loaded, and the other is in the panel's box.
+func Comparison(c view.Comparison, otherIsA bool) []node {
+	type side struct{ where, action string }
+	a, b := side{"the capture above", "visit"}, side{"the one in this panel", "visit-other"}
+	if otherIsA {
+		a, b = b, a
+	}
 	tone := map[bool]string{true: "ok", false: "error"}
 	if !c.Equal {
 		c.Summary = "Different:" // the items say how
 	}
 	return []node{
+		el("div.versions.sides",
+			el("div", el("h3", "A, before: "+a.where), el("p", rich(c.A))),
+			el("div", el("h3", "B, after: "+b.where), el("p", rich(c.B)))),
 		el("p.outcome", icon(tone[c.Equal]), el("strong", rich(c.Summary))),
-		el("p", "A, the loaded capture. ", rich(c.A.Summary)),
-		el("p", "B, this one. ", rich(c.B.Summary)),
-		el("ul.clients", tree.Map(c.Items, func(item view.Difference) node {
-			var places []node
-			if item.A != nil {
-				places = append(places, button(".link", "A: "+item.A.String(), "visit", item.A.Message, item.A.Event),
-					node{Text: " "})
-			}
-			if item.B != nil {
-				places = append(places, el("span.quiet", "B: "+item.B.String()))
-			}
-			return el("li", icon(tone[item.IsEqual()]), el("div", el("p", rich(item.Text)), el("p.place", places)))
+		el("div", tree.Map(c.Items, func(item view.Difference) node {
+			return el("article.trip",
+				el("p.remark", icon(tone[item.Equal]), el("span", rich(item.Text))),
+				el("div.versions", version("A", item.A, a.action), version("B", item.B, b.action)))
 		})),
+		when(c.Unlisted > 0, el("p.quiet", "And "+view.Count(c.Unlisted, "more item")+"; the command lists them all.")),
 	}
 }
 
@@ -50,16 +51,13 @@ func Trouble(text string) []node {
 // Remark is a line that is neither good nor bad news.
 func Remark(text string) []node { return []node{el("p.outcome.quiet", text)} }
 
-// Checked says of each call whether it is valid.
-func Checked(calls []view.Checked) []node {
-	return []node{el("ul.clients", tree.Map(calls, func(c view.Checked) node {
-		kind := "note"
-		switch {
-		case c.Holds:
-			kind = "ok"
-		case c.Fails:
-			kind = "error"
-		}
-		return el("li", icon(kind), el("div", el("strong", c.Title), el("p", rich(c.Text), " ", eventLink(c.Event))))
-	}))}
+// Checked lists every violation, and then the other calls.
+func Checked(c *view.Checked) []node {
+	return []node{
+		el("p.outcome", el("strong", c.Summary)),
+		pager(c.Paging),
+		el("ul.clients", tree.Map(c.Rows, func(row view.CheckedRow) node {
+			return el("li", icon(row.Tone), el("p", rich(row.Text), " ", farLink(row.Source, "visit")))
+		})),
+	}
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/toolreplay/toolreplay/wasm/tree"
 )
 
-// Timeline is a picture for the pointer. Its facts are in the other panes too,
-// and the slider does its work by keyboard.
+// Timeline is the scrubber as the pointer meets it. Its facts are in the other panes too,
+// and an unseen slider does its work for the keyboard and for screen readers.
 func Timeline(t view.Timeline) []node {
 	return []node{
 		el("div.lane-titles", tree.Map(t.Lanes, func(l view.Lane) node {
-			return el("div", tree.Flag("data-call", l.IsCall), l.Title)
+			return el("div", tree.Flag("data-call", l.IsCall), clipped(l.Title))
 		})),
 		el("div.tracks", attr("id", "tracks"),
 			el("div", tree.Map(t.Lanes, track)),

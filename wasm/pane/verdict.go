@@ -2,7 +2,6 @@ package pane
 
 import (
 	"github.com/toolreplay/toolreplay/replay/view"
-	"github.com/toolreplay/toolreplay/wasm/tree"
 )
 
 // Verdict is the answer, and what was recognised.
@@ -16,31 +15,35 @@ func Verdict(o *view.Overview, withSchema bool) []node {
 	)}
 }
 
-// Messages is the options of the message menu.
-func Messages(o *view.Overview) []node {
-	return tree.Map(o.Choices, func(c view.Choice) node { return el("option", attr("value", c.Index), c.Label) })
+// Heading says which of several messages the replay shows.
+func Heading(o *view.Overview) []node {
+	return []node{when(o.Heading != "", el("p.heading", el("strong", o.Heading), el("span.quiet", " · "+o.Label)))}
 }
 
 // Problem says why there is no report.
-func Problem(text string) []node {
+func Problem(text string, withSchema bool) []node {
 	return []node{el("div.answer", attr("data-tone", "problem"),
 		icon("problem"),
 		el("div",
 			el("p.sentence", rich(Sentence(text))),
 			el("p.recognised", el("a", attr("href", "docs/capturing.html"), attr("target", "_blank"),
-				"How to save a stream from your SDK, curl or the browser")),
+				"How to save a stream from your SDK, curl or the browser"),
+				when(withSchema, el("span", " · ", button(".link", "Try without your schemas", "clear-schema")))),
 		),
 	)}
 }
 
 // Stopped offers to go on after the user has stopped a long read.
 func Stopped() []node {
-	return []node{el("div.answer", attr("data-tone", "none"), icon("cancelled"),
-		el("div", el("p.sentence", "Reading was stopped; your capture is untouched. ",
-			button(".link", "Read again", "read-again"))))}
+	return offer("Reading was stopped; your capture is untouched.", "Read again", "read-again")
 }
 
-// Note is a calm line in the verdict's place.
-func Note(text string) []node {
-	return []node{el("div.answer", attr("data-tone", "none"), icon("waiting"), el("div", el("p.sentence", text)))}
+// FileChanged is for a file that has grown or moved. A browser reads a file only as it was when it was chosen.
+func FileChanged() []node {
+	return offer("The file has changed or moved since you chose it.", "Choose it again", "pick-capture")
+}
+
+func offer(why, label, action string) []node {
+	return []node{el("div.answer", attr("data-tone", "none"), icon("cancelled"),
+		el("div", el("p.sentence", why+" ", button(".link", label, action))))}
 }

@@ -80,18 +80,29 @@ func printCall(out io.Writer, m capture.Message, call *assembly.Block) {
 
 func printEvents(out io.Writer, m capture.Message) {
 	fmt.Fprintf(out, "\n  %6s %6s  %-11s\n", "event", "line", "kind")
+	events := m.Events()
 	for i, record := range m.Records {
-		n, described := i+1, m.Describe(i+1)
-		row := fmt.Sprintf("  %6d %6d  %-11s %s", n, record.Line, record.Kind, described.Block)
-		if described.Text != "" {
-			row += "  " + described.Text
+		n := i + 1
+		lead := fmt.Sprintf("  %6d %6d  %-11s ", n, record.Line, record.Kind)
+		for _, part := range events.Describe(n) {
+			fmt.Fprintln(out, strings.TrimRight(lead+describePart(part, n), " "))
+			lead = strings.Repeat(" ", len(lead))
 		}
-		if record.Block != assembly.NoBlock && m.Blocks[record.Block].Kind.IsCall() {
-			at := m.Blocks[record.Block].At(n)
-			row += fmt.Sprintf("  → %s, %s, length %d", at.State, at.Parse, at.Length)
-		}
-		fmt.Fprintln(out, strings.TrimRight(row, " "))
 	}
+}
+
+func describePart(part capture.Part, event int) (row string) {
+	if part.Block != nil {
+		row = capture.Title(part.Block)
+	}
+	if part.Text != "" {
+		row += "  " + part.Text
+	}
+	if part.Block != nil && part.Block.Kind.IsCall() {
+		at := part.Block.At(event)
+		row += fmt.Sprintf("  → %s, %s, length %d", at.State, at.Parse, at.Length)
+	}
+	return row
 }
 
 func printFinding(to console, f *check.Finding) {

@@ -2,6 +2,7 @@ package assembly
 
 import (
 	"sort"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -36,6 +37,7 @@ type Block struct {
 	Implicit       bool // it needs no start or stop
 	Withdrawn      bool // it was stopped as incomplete
 	Cancelled      bool
+	HasNamesake    bool   // another call of its message is to the same tool
 	Rejection      string // the stream's own complaint about the input
 
 	Outcome // of a call
@@ -60,6 +62,14 @@ const (
 type Whole struct {
 	Event int
 	Text  []byte
+}
+
+// Ordinal tells a call from others to the same tool, as " #2" for its message's second call. It is "" for any other.
+func (b *Block) Ordinal() string {
+	if !b.HasNamesake {
+		return ""
+	}
+	return " #" + strconv.Itoa(b.Call+1)
 }
 
 // Length is the text's length in UTF-16 code units.

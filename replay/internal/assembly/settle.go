@@ -23,8 +23,22 @@ func (m *builder) finish() *Message {
 			m.settle(b)
 		}
 	}
+	markNamesakes(m.Calls)
 	m.drafts, m.addresses, m.departures = nil, addresses{}, departures{}
 	return &m.Message
+}
+
+func markNamesakes(calls []*Block) {
+	if len(calls) < 2 {
+		return
+	}
+	latest := map[string]*Block{}
+	for _, call := range calls {
+		if other := latest[call.Name]; other != nil {
+			call.HasNamesake, other.HasNamesake = true, true
+		}
+		latest[call.Name] = call
+	}
 }
 
 // isLoneWholeChunk reports one pasted object that has a stop reason and no framing.

@@ -23,7 +23,7 @@ func (c *Capture) View(index int) Message {
 	if index < len(c.Messages) {
 		return c.Messages[index]
 	}
-	r := c.requestAt(index)
+	r := c.RequestAt(index)
 	if r == nil {
 		return c.Quoted
 	}
@@ -51,24 +51,22 @@ func (c *Capture) ViewWithSequels(index int) Message {
 	return view
 }
 
-func (c *Capture) requestAt(index int) *Request {
+// RequestAt returns the request that a view shows, or nil.
+func (c *Capture) RequestAt(index int) *Request {
 	if n := index - len(c.Messages); 0 <= n && n < len(c.Requests) {
 		return &c.Requests[n]
 	}
 	return nil
 }
 
-// Telling lists the views in the capture's order. It leaves out a request whose response says all that there is.
-func (c *Capture) Telling() (views []int) {
+// InOrder lists the views in the capture's order.
+func (c *Capture) InOrder() (views []int) {
 	next := 0
 	for i, r := range c.Requests {
 		for ; next < r.FirstMessage; next++ {
 			views = append(views, next)
 		}
-		if r.Answers == 0 && r.Entries != nil && !r.Accepted || len(c.Messages) == 0 || len(r.Listed) > 0 ||
-			len(r.Findings) > 0 {
-			views = append(views, len(c.Messages)+i)
-		}
+		views = append(views, len(c.Messages)+i)
 	}
 	for ; next < len(c.Messages); next++ {
 		views = append(views, next)
@@ -77,6 +75,18 @@ func (c *Capture) Telling() (views []int) {
 		views = append(views, c.Views()-1)
 	}
 	return views
+}
+
+// Telling is InOrder without the requests whose responses say all that there is.
+func (c *Capture) Telling() []int {
+	return slices.DeleteFunc(c.InOrder(), func(index int) bool {
+		r := c.RequestAt(index)
+		if r == nil || len(c.Messages) == 0 {
+			return false
+		}
+		isUnanswered := r.Answers == 0 && r.Entries != nil && !r.Accepted
+		return !isUnanswered && len(r.Listed) == 0 && len(r.Findings) == 0
+	})
 }
 
 // ViewOf returns the view that shows a finding, or -1 for one about the reading.
@@ -112,7 +122,7 @@ func (c *Capture) FirstFaulty() int {
 
 // Heading says which view it is, as in "Request 2 of 3".
 func (c *Capture) Heading(index int) string {
-	switch r := c.requestAt(index); {
+	switch r := c.RequestAt(index); {
 	case index < len(c.Messages):
 		return fmt.Sprintf("Message %d of %d", index+1, len(c.Messages))
 	case r == nil:
@@ -126,7 +136,7 @@ func (c *Capture) Heading(index int) string {
 // Label tells a view from the others: its dialect, model, request and size.
 func (c *Capture) Label(index int) string {
 	const shownModel, shownPath, shownRequest = 60, 100, 40
-	m, r := c.View(index), c.requestAt(index)
+	m, r := c.View(index), c.RequestAt(index)
 	model, exchange, status, size := m.Model, m.Exchange, 0, phrase.Count(len(m.Records), "event")
 	switch {
 	case r != nil:

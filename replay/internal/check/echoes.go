@@ -16,7 +16,7 @@ var EchoChanged = &Check{
 	listed: maxListed,
 	onRequest: func(p *requestPass) {
 		for _, echo := range p.Echoes {
-			if how := howChanged(echo); how != "" {
+			if how := HowChanged(echo); how != "" {
 				p.reportChange(echo, how)
 			}
 		}
@@ -38,8 +38,8 @@ var changeWords = map[conversation.Change]string{
 	conversation.Replaced:        "with a value replaced",
 }
 
-// howChanged is "" for an echo that is not this check's.
-func howChanged(echo *conversation.Echo) string {
+// HowChanged says how a sound call went back, as in "with its head lost". It is "" if it went back as it was.
+func HowChanged(echo *conversation.Echo) string {
 	switch echo.Change {
 	case conversation.Merged:
 		return "merged with " + nameOf(echo.Other)

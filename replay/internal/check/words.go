@@ -31,7 +31,7 @@ func around(raw []byte, offset int) string {
 func nameOf(b *assembly.Block) string {
 	switch {
 	case b.Kind.IsCall() && b.Name != "":
-		return quote(b.Name)
+		return quote(b.Name) + b.Ordinal()
 	case b.Kind.IsCall():
 		return sprintf("call %d", b.Call+1)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
-// stretch is a part of a text.
-type stretch struct{ start, end int }
+// Stretch is a part of a text.
+type Stretch struct{ Start, End int }
 
 // characters are the UTF-16 units that count in a stretch, each with its place.
 type characters struct {
@@ -35,10 +35,10 @@ func (c *characters) offset(i int) int {
 	return int(c.starts[i])
 }
 
-func charactersOf(text []byte, s stretch) characters {
-	c := characters{end: s.end}
-	for at := s.start; at < s.end; {
-		r, size := wtf8.DecodeRune(text[at:s.end])
+func charactersOf(text []byte, s Stretch) characters {
+	c := characters{end: s.End}
+	for at := s.Start; at < s.End; {
+		r, size := wtf8.DecodeRune(text[at:s.End])
 		c.add(r, at)
 		at += size
 	}
@@ -46,14 +46,14 @@ func charactersOf(text []byte, s stretch) characters {
 }
 
 // charactersOfJSON leaves out spacing and undoes escapes, in JSON that need not be whole.
-func charactersOfJSON(text []byte, s stretch) characters {
-	c, inString := characters{end: s.end}, false
-	for at := s.start; at < s.end; {
-		r, size := wtf8.DecodeRune(text[at:s.end])
+func charactersOfJSON(text []byte, s Stretch) characters {
+	c, inString := characters{end: s.End}, false
+	for at := s.Start; at < s.End; {
+		r, size := wtf8.DecodeRune(text[at:s.End])
 		if r == '"' {
 			inString = !inString
 		} else if r == '\\' && inString {
-			r, size = unescape(text[at:s.end])
+			r, size = unescape(text[at:s.End])
 		}
 		if inString || !scan.IsOneOf(text[at], " \t\r\n") {
 			c.add(r, at)
@@ -63,12 +63,12 @@ func charactersOfJSON(text []byte, s stretch) characters {
 	return c
 }
 
-func charactersWithoutBlanks(text []byte, s stretch) characters {
-	c := characters{end: s.end}
-	for at := s.start; at < s.end; {
-		r, size := wtf8.DecodeRune(text[at:s.end])
+func charactersWithoutBlanks(text []byte, s Stretch) characters {
+	c := characters{end: s.End}
+	for at := s.Start; at < s.End; {
+		r, size := wtf8.DecodeRune(text[at:s.End])
 		if r == '\\' {
-			r, size = unescape(text[at:s.end])
+			r, size = unescape(text[at:s.End])
 		}
 		if r != ' ' {
 			c.add(r, at)
@@ -104,7 +104,7 @@ func unescape(text []byte) (r rune, size int) {
 }
 
 // withoutSharedEnds returns what is left of each side without the characters that both start and end with.
-func withoutSharedEnds(a, b characters) (x, y stretch) {
+func withoutSharedEnds(a, b characters) (x, y Stretch) {
 	start, endA, endB := 0, len(a.units), len(b.units)
 	for start < endA && start < endB && a.units[start] == b.units[start] {
 		start++
@@ -116,9 +116,9 @@ func withoutSharedEnds(a, b characters) (x, y stretch) {
 }
 
 // between takes in all of a character whose second half is left out.
-func (c *characters) between(start, end int) stretch {
+func (c *characters) between(start, end int) Stretch {
 	if end > start && c.offset(end) == c.offset(end-1) {
 		end++
 	}
-	return stretch{c.offset(start), c.offset(end)}
+	return Stretch{c.offset(start), c.offset(end)}
 }

@@ -5,6 +5,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
@@ -63,7 +64,9 @@ func (c *call) at(event int) *Place {
 	return &Place{Message: c.message.number, Call: &c.Call, Event: event, Line: c.message.Line(event)}
 }
 
-func (c *call) title() string { return phrase.Code(capture.Title(c.Block)) }
+func (c *call) title() string {
+	return phrase.Code(strings.TrimSuffix(capture.Title(c.Block), c.Ordinal())) + c.Ordinal()
+}
 
 // text is what to compare: the input, or the raw text where there is none.
 func (c *call) text() []byte {

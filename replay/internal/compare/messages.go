@@ -157,11 +157,11 @@ func compareTexts(before, after []*message) []Item {
 	if bytes.Equal(bytes.TrimSpace(a), bytes.TrimSpace(b)) {
 		return nil
 	}
-	x, y := withoutSharedEnds(charactersOf(a, stretch{0, len(a)}), charactersOf(b, stretch{0, len(b)}))
-	item := Item{A: placeInText(before, x.start), B: placeInText(after, y.start)}
+	x, y := withoutSharedEnds(charactersOf(a, Stretch{0, len(a)}), charactersOf(b, Stretch{0, len(b)}))
+	item := Item{A: placeInText(before, x.Start), B: placeInText(after, y.Start)}
 	var what string
 	item.Kind, what = describeChange(a, b, x, y)
-	item.Text = fmt.Sprintf("In the model's text, at character %s, %s.", phrase.Number(wtf8.Units(a[:x.start])+1), what)
+	item.Text = fmt.Sprintf("In the model's text, at character %s, %s.", phrase.Number(wtf8.Units(a[:x.Start])+1), what)
 	return []Item{item}
 }
 

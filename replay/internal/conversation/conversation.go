@@ -31,7 +31,8 @@ type Review struct {
 // Call is a call in a history.
 type Call struct {
 	history.Place
-	Answered, Failed bool // it has a result; that is an error
+	Answered, Failed bool          // it has a result; that is an error
+	Result           history.Place // of the result, if it needs one and has one
 
 	key  partKey
 	step int

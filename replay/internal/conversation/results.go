@@ -176,7 +176,7 @@ func (p *pairing) takeResult(at history.Place, part *history.Part) {
 	earlier, isRepeat := p.answeredBy[part.ID]
 	switch {
 	case call != nil:
-		call.Answered, call.Failed = true, part.Failed
+		call.Answered, call.Failed, call.Result = true, part.Failed, at
 		if !p.standsInPlace(call, at) {
 			p.breach(ResultMisplaced, result).Other = call.Place
 		}

@@ -81,5 +81,16 @@ func (r *Review) EventOf(at history.Place) int {
 	return i + 1
 }
 
+// ShownResults yields the places of the results that the View has.
+func (r *Review) ShownResults(yield func(history.Place) bool) {
+	for _, i := range r.shown {
+		for n, part := range r.Entries[i].Parts {
+			if part.Kind == history.Result && !yield(history.Place{Entry: i, Part: n}) {
+				return
+			}
+		}
+	}
+}
+
 // EventOfFailure returns the View's event for the failure with this index.
 func (r *Review) EventOfFailure(i int) int { return len(r.shown) + i + 1 }

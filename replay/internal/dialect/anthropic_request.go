@@ -34,7 +34,7 @@ func translateClaudeWhole(message value, b *event.Batch) {
 var claudeRequests = &requestFacts{
 	Rules: history.Rules{
 		Result: "`tool_result`", Reasoning: "thinking block",
-		Placement: history.BeforeReply, ResultsFirst: true, UniqueThroughout: true,
+		Placement: history.BeforeReply, ResultsFirst: true, UniqueThroughout: true, KeepsTools: true,
 		Where: "at the start of the next user message, before any text",
 		Providers: []history.Provider{{
 			Name: "Claude", IDs: &history.IDRule{Min: 1, Others: "_-", Words: "letters, digits, `_` and `-`"},
@@ -58,7 +58,8 @@ var claudeRequests = &requestFacts{
 func isClaudeBlock(block value) bool {
 	kind := block.Get("type").Str()
 	isSigned := kind == "thinking" && block.Has("signature") // Mistral has thinking blocks too
-	return isSigned || kind == "redacted_thinking" || kind == "tool_result" || strings.HasSuffix(kind, "tool_use")
+	return isSigned || kind == "redacted_thinking" || kind == "tool_result" || kind == "tool_addition" ||
+		strings.HasSuffix(kind, "tool_use")
 }
 
 func readClaudeBlock(block value, t *turnWriter) {
@@ -72,6 +73,8 @@ func readClaudeBlock(block value, t *turnWriter) {
 		t.addCall(event.ServerCall, block.Get("id"), block.Get("name"), block.Get("input"))
 	case kind == "tool_result":
 		t.addResult(block.Get("tool_use_id"), none, block.Get("content"), block.Get("is_error").IsTrue())
+	case kind == "tool_addition":
+		t.addTools(block.Get("tool").Get("definition"))
 	case kind == "thinking":
 		t.addSigned(block.Get("signature"))
 	case kind == "redacted_thinking":

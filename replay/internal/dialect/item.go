@@ -10,6 +10,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
+	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
 )
 
@@ -49,7 +50,7 @@ func ReadTurn(json jsonscan.Value, exactLines bool) *history.Turn {
 	} else {
 		t.addContent(item.Get("content"))
 	}
-	t.Tools = bytes.Clone(json.Get("tools").Raw())
+	t.addTools(item.Get("tools"))
 	for i := range t.Parts {
 		t.seal(&t.Parts[i])
 	}
@@ -141,6 +142,17 @@ func (t *turnWriter) addResult(id, name, content value, isMarkedFailed bool) {
 	p := t.add(history.Result)
 	p.ID, p.Name = id.Label(), name.Str()
 	p.Failed = isMarkedFailed || readsAsError(t.json(content))
+	if output := t.json(content); output.Exists() {
+		base, _ := t.item.Span()
+		start, end := output.Span()
+		p.Output = store.Span{Start: int32(start - base), End: int32(end - base)}
+	}
+}
+
+func (t *turnWriter) addTools(tools value) {
+	if json := t.json(tools); json.Exists() {
+		t.Tools = append(t.Tools, bytes.Clone(json.Raw()))
+	}
 }
 
 // addSigned adds reasoning that is worth nothing without its signature.

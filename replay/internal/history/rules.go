@@ -21,6 +21,7 @@ type Rules struct {
 	SeparateTurns    bool // two assistant turns in a row are not read as one
 	PairsByName      bool // ids are optional, and the provider ignores them
 	UniqueThroughout bool // ids differ across turns too
+	KeepsTools       bool // a request that goes on from a response has that response's tools
 	Lenient          bool // the provider is not known to check the pairing
 
 	// Providers lists those with rules of their own. The first that matches applies.

@@ -15,8 +15,8 @@ type Turn struct {
 	Parts   []Part
 	Rules   *Rules // of the dialect whose shape it has; nil for plain text, which all have
 	Span    store.Span
-	Elided  bool   // a printer or a person left out something that matters
-	Tools   []byte // a tool list that the item adds
+	Elided  bool     // a printer or a person left out something that matters
+	Tools   [][]byte // the tools, or lists of them, that the item adds
 
 	// Digest is the same for turns that say the same, however they are written.
 	Digest uint64
@@ -76,6 +76,8 @@ type Part struct {
 	InputElided bool
 	Legacy      bool // a call of the old form, which has no id
 	Detached    bool // a call that needs no reasoning beside it
+
+	Output store.Span // of a result: its content, counted from the start of its turn's text
 
 	Unsigned bool // reasoning that needs a signature, and has none
 	Failed   bool // a result that is marked as an error, or reads as one

@@ -66,6 +66,18 @@ func (v Value) AppendText(dst []byte) ([]byte, Measure) {
 
 const escapeSize = len(`\u0000`)
 
+// StartsWithEscape reports a whole and valid escape at the start of a text that need not be JSON.
+func StartsWithEscape(text []byte) bool {
+	if len(text) < len(`\n`) || text[0] != '\\' {
+		return false
+	}
+	if text[1] != 'u' {
+		return unescaped[text[1]] != 0
+	}
+	isNoDigit := func(c byte) bool { return hexValue(c) < 0 }
+	return len(text) >= escapeSize && !slices.ContainsFunc(text[len(`\u`):escapeSize], isNoDigit)
+}
+
 // DecodeEscape reads the valid escape that starts text. Two escapes that make
 // a surrogate pair are read together.
 func DecodeEscape(text []byte) (rune, int) {

@@ -42,7 +42,8 @@ func (p *parser) bareString(field string, syntax *bareSyntax) bool {
 	isText := slices.Contains(inputFields, field) || slices.Contains(proseFields, field)
 	start := p.pos
 	for ; p.pos < min(len(p.text), start+longest); p.pos++ {
-		if p.endsString(p.pos, isText, syntax) {
+		isUnset := string(p.text[start:p.pos]) == "null" // any field may follow that
+		if p.endsString(p.pos, isText && !isUnset, syntax) {
 			if isText {
 				p.pos = p.balancedEnd(syntax)
 			}

@@ -6,9 +6,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
-	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/conversation"
-	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
 )
 
@@ -44,42 +42,6 @@ func (r *reading) isExplainedByQuotation(c *capture.Capture) bool {
 		return false
 	}
 	return slices.Contains([]check.Verdict{check.Broken, check.Incomplete}, c.Messages[0].Verdict())
-}
-
-// offers gives each message the tools of its request, where it is sure which that is.
-func (r *reading) offers() []check.Offer {
-	offers := make([]check.Offer, len(r.messages))
-	first := map[*container.Exchange]int{} // a request describes only the first response in its body
-	for i, m := range r.messages {
-		if _, isKnown := first[m.Exchange]; !isKnown {
-			first[m.Exchange] = m.Response
-		}
-		if request := r.sent[m.Exchange]; request != nil && m.Response == first[m.Exchange] {
-			offers[i] = offerOf(request)
-		}
-	}
-	for i, request := range r.requests {
-		isOneOfSeveral := i > 0 && r.requests[i-1].Answers == 0 && r.requests[i-1].Failures == nil
-		if request.Exchange != nil || isOneOfSeveral || request.Elided {
-			continue
-		}
-		for n := request.FirstMessage; n < request.FirstMessage+request.Answers; n++ {
-			if r.messages[n].Rules.Name == request.Rules.Response.Name {
-				offers[n] = offerOf(request)
-			}
-		}
-	}
-	return offers
-}
-
-func offerOf(request *history.Request) check.Offer {
-	offer := check.Offer{Settings: request.Settings.Raw()}
-	for _, entry := range request.Entries {
-		if entry.Tools != nil {
-			offer.Added = append(offer.Added, entry.Tools)
-		}
-	}
-	return offer
 }
 
 // unplacedDamage returns the line of a damaged frame that no message holds, or 0.

@@ -1,0 +1,146 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+)
+
+// Exchanges is the visible rows of the list of a capture's messages and requests.
+type Exchanges struct {
+	Total, Top int
+	Faulty     int // how many of them all are not OK
+	Rows       []Exchange
+}
+
+// Exchange is one message, or one request that has something of its own to show.
+type Exchange struct {
+	View    int
+	Number  string // of a message
+	Text    string
+	Verdict check.Verdict
+}
+
+// exchangeIndex is what the lists need to know of every view.
+type exchangeIndex struct {
+	rank        []int // by view: its place in the capture's order
+	verdicts    []check.Verdict
+	all, faulty []int // the views that are listed
+}
+
+func (s *Session) exchangeIndex() *exchangeIndex {
+	if s.exchanges != nil {
+		return s.exchanges
+	}
+	c := s.capture
+	x := &exchangeIndex{all: c.Telling(), rank: make([]int, c.Views())}
+	for rank, index := range c.InOrder() {
+		x.rank[index] = rank
+	}
+	x.verdicts = slices.Repeat([]check.Verdict{check.OK}, c.Views())
+	for _, f := range slices.Backward(c.Findings) { // the worst comes last
+		verdict := check.VerdictOf([]*check.Finding{f})
+		if index := c.ViewOf(f); index >= 0 {
+			x.verdicts[index] = verdict
+		}
+		if f.Request != nil {
+			x.verdicts[len(c.Messages)+*f.Request] = verdict
+		}
+	}
+	for _, index := range x.all {
+		if x.verdicts[index] != check.OK || s.hasFailed(index) {
+			x.faulty = append(x.faulty, index)
+		}
+	}
+	s.exchanges = x
+	return x
+}
+
+func (s *Session) hasFailed(index int) bool {
+	r := s.capture.RequestAt(index)
+	return r != nil && len(r.Failures) > 0
+}
+
+func (x *exchangeIndex) listed(q Query) []int {
+	if q.OnlyFaulty {
+		return x.faulty
+	}
+	return x.all
+}
+
+// placeAmong returns where a view stands, or would stand, among some that are in the capture's order.
+func (x *exchangeIndex) placeAmong(views []int, index int) (place int, isListed bool) {
+	return slices.BinarySearchFunc(views, index, func(a, b int) int { return x.rank[a] - x.rank[b] })
+}
+
+// exchangeBeside returns the view that is so many rows from the query's.
+func (s *Session) exchangeBeside(q Query, rows int) int {
+	views := s.exchangeIndex().listed(q)
+	if len(views) == 0 {
+		return q.Message
+	}
+	row, isListed := s.exchanges.placeAmong(views, q.Message)
+	if rows > 0 && !isListed {
+		row--
+	}
+	return views[max(0, min(row+rows, len(views)-1))]
+}
+
+// isAlone reports that the current view is the only one to list.
+func (s *Session) isAlone() bool { return slices.Equal(s.exchangeIndex().all, []int{s.index}) }
+
+// listExchanges returns nil where there is nothing to choose from.
+func (s *Session) listExchanges(q Query) *Exchanges {
+	if s.isAlone() {
+		return nil
+	}
+	x := s.exchangeIndex()
+	views := x.listed(q)
+	current, _ := x.placeAmong(views, s.index)
+	window := q.ExchangeList.over(len(views), current, q.Follow && q.Overview)
+	list := &Exchanges{Total: len(views), Top: window.Top, Faulty: len(x.faulty)}
+	for _, index := range views[window.Top:][:window.Rows] {
+		list.Rows = append(list.Rows, s.exchange(index))
+	}
+	return list
+}
+
+func (s *Session) exchange(index int) Exchange {
+	row := Exchange{View: index, Verdict: s.exchanges.verdicts[index]}
+	names := callNames(s.capture.View(index).Calls)
+	if index < len(s.capture.Messages) {
+		row.Number, row.Text = phrase.Number(index+1), cmp.Or(names, "no call")
+		return row
+	}
+	row.Text, _, _ = strings.Cut(s.capture.Heading(index), " of ")
+	if r := s.capture.RequestAt(index); s.hasFailed(index) && r.Status() != 0 {
+		row.Text += fmt.Sprint(" · HTTP ", r.Status())
+	} else if s.hasFailed(index) {
+		row.Text += " · failed"
+	}
+	if names != "" {
+		row.Text += " · " + names
+	}
+	return row
+}
+
+func callNames(calls []*assembly.Block) string {
+	const named = 4
+	var names []string
+	for _, call := range calls[:min(len(calls), named)] {
+		names = append(names, shorten(capture.Title(call)))
+	}
+	if len(calls) > named {
+		names = append(names, "…")
+	}
+	if len(calls) > 2 { // the row has no room for more names
+		return phrase.Count(len(calls), "call") + ": " + strings.Join(names, ", ")
+	}
+	return strings.Join(names, ", ")
+}

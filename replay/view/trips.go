@@ -1,0 +1,102 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
+	"github.com/toolreplay/toolreplay/replay/internal/conversation"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
+)
+
+// trip is one call's way through a conversation. Any of its three parts may be missing from the capture.
+type trip struct {
+	view     int // that has the call: its message, or else the first request that has it
+	call     *assembly.Block
+	echo     *conversation.Echo
+	back     place
+	result   place
+	dropped  bool           // the client sent its siblings back, and left it out
+	severity check.Severity // of its worst finding, or ""
+}
+
+// place is a part of a request. The zero place is none.
+type place struct {
+	request *capture.Request
+	view    int
+	history.Place
+}
+
+func (p place) part() *history.Part { return p.request.At(p.Place) }
+
+// tripsOf follows every call of a capture, in its order.
+func tripsOf(c *capture.Capture) []*trip {
+	t := tracer{capture: c, byCall: map[*assembly.Block]*trip{}, waiting: map[string]*trip{}, trips: []*trip{}}
+	for _, index := range c.InOrder() {
+		if r := c.RequestAt(index); r != nil {
+			t.followRequest(r, index)
+			continue
+		}
+		for _, call := range c.View(index).Calls {
+			t.start(index, call)
+		}
+	}
+	for _, f := range slices.Backward(c.Findings) { // the worst comes last
+		if index := c.ViewOf(f); f.Call != nil && f.Severity != check.Note && index >= 0 {
+			t.byCall[t.callsOf(index)[*f.Call]].severity = f.Severity
+		}
+	}
+	return t.trips
+}
+
+type tracer struct {
+	capture *capture.Capture
+	trips   []*trip
+	byCall  map[*assembly.Block]*trip
+	waiting map[string]*trip // for a result, by id
+}
+
+func (t *tracer) callsOf(index int) []*assembly.Block {
+	if r := t.capture.RequestAt(index); r != nil {
+		return r.View.Calls
+	}
+	return t.capture.View(index).Calls
+}
+
+func (t *tracer) start(view int, call *assembly.Block) *trip {
+	started := &trip{view: view, call: call}
+	t.trips, t.byCall[call] = append(t.trips, started), started
+	if call.ID != "" {
+		t.waiting[call.ID] = started
+	}
+	return started
+}
+
+func (t *tracer) followRequest(r *capture.Request, index int) {
+	wentBack := func(trip *trip, call conversation.Call) {
+		trip.back = place{r, index, call.Place}
+		if call.Answered && r.At(call.Place).NeedsResult() {
+			trip.result = place{r, index, call.Result}
+			delete(t.waiting, trip.call.ID)
+		}
+	}
+	for _, echo := range r.Echoes {
+		trip := t.byCall[echo.Sent.Block]
+		trip.echo = echo
+		wentBack(trip, echo.Call)
+	}
+	for i, call := range r.Listed {
+		wentBack(t.start(index, r.View.Calls[i]), call)
+	}
+	for _, echo := range r.Dropped {
+		t.byCall[echo.Sent.Block].dropped = true
+	}
+	// Where the server keeps the history, a result comes without its call.
+	for at := range r.ShownResults {
+		if id := r.At(at).ID; t.waiting[id] != nil && r.Stored {
+			t.waiting[id].result = place{r, index, at}
+			delete(t.waiting, id)
+		}
+	}
+}
