@@ -1,7 +1,6 @@
 package replay_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"runtime/debug"
 	"strings"
@@ -52,17 +51,15 @@ func BenchmarkSmallCalls(b *testing.B) {
 }
 
 func BenchmarkManyMessages(b *testing.B) {
-	random := rand.New(rand.NewPCG(1, 2))
 	var text strings.Builder
-	for i := range 5000 {
-		script := construct.Script{ID: fmt.Sprint(i), Padding: random, Calls: []construct.Call{construct.FileCall(random, i, 15)}}
-		text.WriteString(construct.SSE(construct.Claude.Frames(script)))
+	for _, step := range construct.WorkSession(rand.New(rand.NewPCG(1, 2)), 2000) {
+		text.WriteString(construct.SSE(construct.Claude.Frames(step.Script)))
 	}
 	benchmarkParse(b, text.String())
 }
 
 func BenchmarkSession(b *testing.B) {
-	benchmarkParse(b, construct.Talks[0].SessionHAR(construct.WorkSession(rand.New(rand.NewPCG(1, 2)), 250), 0, ""))
+	benchmarkParse(b, construct.Talks[1].SessionHAR(construct.WorkSession(rand.New(rand.NewPCG(1, 2)), 250), 0, ""))
 }
 
 func BenchmarkRedact(b *testing.B) {

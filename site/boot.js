@@ -48,13 +48,12 @@
 
   // A page opened from disk may not fetch, so the module comes as a script.
   async function compile() {
-    if (typeof WebAssembly !== "object") throw new Error("this browser has no WebAssembly, or has it switched off");
-    await Promise.all(["module.js", "runtime.js", "worker.js", "engine.js"].map(loadScript));
+    await loadScript("module.js");
     const text = atob(toolreplayModule);
     const packed = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
     const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-    return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+    return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "content-type": "application/wasm" } }));
   }
 
   /** @param {string | Blob | Uint8Array} input */
@@ -65,8 +64,12 @@
   }
 
   async function start() {
-    const module = await compile();
-    engine = new EngineClient(module, (events) => host.progress(events));
+    if (typeof WebAssembly !== "object") throw new Error("this browser has no WebAssembly, or has it switched off");
+    // A worker cannot start while this thread is busy, so it starts first.
+    const spawned = Promise.all(["runtime.js", "worker.js", "engine.js"].map(loadScript))
+      .then(() => (engine = new EngineClient((events) => host.progress(events))));
+    const [module] = await Promise.all([compile(), spawned]);
+    const started = engine.start(module);
     Object.assign(host, { bytesOf, call: engine.call.bind(engine), load: engine.load.bind(engine), stop: engine.stopForUser.bind(engine) });
     Object.assign(globalThis, { toolreplayHost: host });
     goRuntime();
@@ -74,7 +77,7 @@
     const instance = await WebAssembly.instantiate(module, go.importObject);
     waiting.abort();
     go.run(instance).then(() => showFailure("stopped", new Error("its views have failed; copy your text, and reload")));
-    await engine.started;
+    await started;
   }
 
   /** @param {string} what @param {Error} error */

@@ -17,18 +17,23 @@ class EngineClient {
   #turn = Promise.resolve();
   /** @type {Error | null} why the worker was last ended */
   #stopped = null;
+  /** @type {WebAssembly.Module | undefined} */
   #module;
   #onProgress;
   #source = URL.createObjectURL(new Blob([`${makeEncoder};(${goRuntime})();(${runWorker})();`], { type: "text/javascript" }));
   /** @type {Worker} */
   #worker;
 
-  /** @param {WebAssembly.Module} module @param {(events: number) => void} onProgress */
-  constructor(module, onProgress) {
-    this.#module = module;
+  /** @param {(events: number) => void} onProgress */
+  constructor(onProgress) {
     this.#onProgress = onProgress;
     this.#worker = this.#spawn();
-    this.started = this.#send("start", [module]);
+  }
+
+  /** @param {WebAssembly.Module} module */
+  start(module) {
+    this.#module = module;
+    return this.#send("start", [module]);
   }
 
   #spawn() {

@@ -55,25 +55,22 @@ func goForWasm(args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-// coldPackages are built without inlining, which makes the download smaller.
-var coldPackages = []string{
-	"./wasm/...", "./replay/view", "./replay/internal/check", "./replay/internal/schema", "./replay/internal/client",
-	"./replay/internal/compare", "./replay/internal/share", "./replay/internal/export", "./replay/internal/jserror",
-	"./replay/internal/redact", "./replay/internal/symptom", "./replay/internal/capture", "./replay/internal/notation",
-	"./replay/internal/dialect", "encoding/json",
-	"go.yaml.in/...", "reflect", "regexp",
-	"github.com/santhosh-tekuri/...", "golang.org/x/text/...", "honnef.co/...", "github.com/aws/...",
-	"regexp/syntax", "math/big", "net/...", "os", "time", "fmt", "syscall", "io/...", "bufio", "context", "path/...",
-	"log", "crypto/...", "compress/zlib",
-}
+// hotPackages are those that each event goes through. The others are built
+// without inlining, which makes the download a tenth smaller.
+var hotPackages = strings.Fields(`
+	./replay/internal/jsonscan ./replay/internal/scan ./replay/internal/wtf8 ./replay/internal/store
+	./replay/internal/wire ./replay/internal/paste ./replay/internal/watched ./replay/internal/event
+	./replay/internal/pipeline ./replay/internal/assembly ./replay/internal/timestamp
+	runtime internal/runtime/... internal/abi internal/goarch internal/bytealg internal/byteorder internal/stringslite
+	bytes strings slices cmp iter math/bits encoding/binary encoding/base64 unicode/... sync/atomic compress/flate`)
 
 // addModule wraps the module and Go's runtime as classic scripts, the only
 // kind of file that a page opened from disk may load.
 func (f files) addModule() error {
 	const built = "build/toolreplay.wasm"
-	args := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built}
-	for _, pattern := range coldPackages {
-		args = append(args, "-gcflags="+pattern+"=-l")
+	args := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l"}
+	for _, pattern := range hotPackages {
+		args = append(args, "-gcflags="+pattern+"=")
 	}
 	if _, err := goForWasm(append(args, "./wasm")...); err != nil {
 		return err

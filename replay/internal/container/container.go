@@ -46,7 +46,7 @@ func (e *Exchange) WasDropped() bool {
 // Recording is an exchange with its response's body, unpacked.
 type Recording struct {
 	*Exchange
-	Request     []byte // its body
+	Request     []byte // its body, which holds only until the next recording is read
 	Body        store.Passage
 	ContentType string
 	Streamed    bool   // the content type is a stream's

@@ -31,16 +31,16 @@ func openHAR(text []byte) (iter.Seq[entry], error) {
 		return nil, err
 	}
 	return func(yield func(entry) bool) {
-		lines := scan.CountFrom(text, 0, 1)
+		lines, requests := scan.CountFrom(text, 0, 1), new(jsonscan.Series)
 		for item := range entries.Items() {
-			if !yield(harEntry(item, lines)) {
+			if !yield(harEntry(item, lines, requests)) {
 				return
 			}
 		}
 	}, nil
 }
 
-func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
+func harEntry(item jsonscan.Value, lines *scan.LineCounter, requests *jsonscan.Series) entry {
 	request, response := item.Get("request"), item.Get("response")
 	e := entry{contentType: response.Get("content").Get("mimeType").Str()}
 	e.Method = request.Get("method").Str()
@@ -50,7 +50,10 @@ func harEntry(item jsonscan.Value, lines *scan.LineCounter) entry {
 	e.Line = lineOf(item, lines)
 	e.RequestLine = e.Line
 	if text := request.Get("postData").Get("text"); text.Exists() {
-		e.request, e.RequestLine = text.Bytes(), lineOf(text, lines)
+		e.request, e.RequestLine = requests.Bytes(text), lineOf(text, lines)
+		if _, end := text.Span(); text.Kind() == jsonscan.String {
+			lines.Skip(end)
+		}
 	}
 	for header := range response.Get("headers").Items() {
 		if strings.EqualFold(header.Get("name").Str(), "content-type") {

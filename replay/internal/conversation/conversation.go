@@ -44,10 +44,10 @@ type partKey struct {
 	occurrence int
 }
 
-// Follow reviews the requests in order.
-func Follow(s *store.Store, requests []*history.Request, messages []*assembly.Message) []*Review {
+// Follow reviews the requests in order. With plain, it walks each history from its start.
+func Follow(s *store.Store, requests []*history.Request, messages []*assembly.Message, plain bool) []*Review {
 	f := follower{
-		store: s, messages: messages,
+		store: s, messages: messages, plain: plain,
 		origins: map[partKey]*Sent{}, shown: map[*history.Turn]bool{}, faults: map[faultKey]*Fault{},
 	}
 	reviews := make([]*Review, len(requests))
@@ -64,6 +64,8 @@ func Follow(s *store.Store, requests []*history.Request, messages []*assembly.Me
 type follower struct {
 	store    *store.Store
 	messages []*assembly.Message
+	plain    bool
+	latest   *pairing
 	sent     sentCalls
 	origins  map[partKey]*Sent // of every call seen; nil for one that no response gave
 	shown    map[*history.Turn]bool
@@ -73,7 +75,10 @@ type follower struct {
 func (f *follower) review(request *history.Request) *Review {
 	r := &Review{Request: request, Accepted: f.wasAccepted(request)}
 	f.sent.takeUpTo(f.messages, request.FirstMessage)
-	p := pairResults(request)
+	p := pairResults(request, f.latest)
+	if !f.plain {
+		f.latest = p
+	}
 	for step := range p.steps() {
 		f.traceStep(r, p, step)
 	}

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 )
@@ -13,6 +14,7 @@ type pairing struct {
 	calls    []Call
 	provider *history.Provider
 	breaches []Breach
+	found    int // how many of them the walk itself found
 
 	step       int
 	anchors    []uint64          // by step: the digest of the turn before it
@@ -40,16 +42,17 @@ type queue struct {
 	older *queue // of an earlier step
 }
 
-func pairResults(r *history.Request) *pairing {
-	p := &pairing{
-		Request: r, provider: r.Provider(), anchors: []uint64{0}, reasoning: [][]history.Place{nil}, afterHole: noStep,
-		occurrences: make(map[uint64]int, len(r.Entries)), byID: make(map[string]*queue, len(r.Entries)/2),
-		byName: map[string]*queue{}, answeredBy: make(map[string]history.Place, len(r.Entries)/2),
+// pairResults walks a history. If that only adds to the history before, it goes on from that walk, which it uses up.
+func pairResults(r *history.Request, before *pairing) *pairing {
+	p, walked := before, 0
+	if before != nil && before.isStartOf(r) {
+		walked = len(before.Entries)
+		p.Request, p.breaches = r, p.breaches[:p.found]
+	} else {
+		p = newPairing(r)
 	}
-	if r.Stored || p.startsMidway() {
-		p.noteHole()
-	}
-	for i, entry := range r.Entries {
+	for i := walked; i < len(r.Entries); i++ {
+		entry := r.Entries[i]
 		p.enter(i)
 		for n := range entry.Parts {
 			p.take(history.Place{Entry: i, Part: n})
@@ -58,8 +61,29 @@ func pairResults(r *history.Request) *pairing {
 			p.inPlace = false
 		}
 	}
+	p.found = len(p.breaches)
 	p.findUnanswered()
 	return p
+}
+
+func newPairing(r *history.Request) *pairing {
+	p := &pairing{
+		Request: r, provider: r.Provider(), anchors: []uint64{0}, reasoning: [][]history.Place{nil}, afterHole: noStep,
+		occurrences: make(map[uint64]int, len(r.Entries)), byID: make(map[string]*queue, len(r.Entries)/2),
+		byName: map[string]*queue{}, answeredBy: make(map[string]history.Place, len(r.Entries)/2),
+	}
+	if r.Stored || p.startsMidway() {
+		p.noteHole()
+	}
+	return p
+}
+
+// isStartOf reports that a walk through r would begin just as this one went.
+func (p *pairing) isStartOf(r *history.Request) bool {
+	hasSameRules := r.Rules == p.Rules && r.Provider() == p.provider && r.Stored == p.Stored && r.Selective == p.Selective
+	isSameTurn := func(a, b history.Entry) bool { return a.Turn == b.Turn && a.Continues == b.Continues }
+	return hasSameRules && r.Form == history.Body && p.Form == history.Body && len(r.Entries) >= len(p.Entries) &&
+		slices.EqualFunc(p.Entries, r.Entries[:len(p.Entries)], isSameTurn)
 }
 
 // startsMidway reports pasted items that do not begin as a conversation does.

@@ -41,6 +41,7 @@ type Doc struct {
 	tokens   []token
 	flags    flags
 	classes  []Class
+	long     token  // see skipRepeat
 	rootKeys uint64 // a bit for each key of the root, so that most misses need no search
 }
 
@@ -61,7 +62,7 @@ func (d *Doc) rootLacks(key string) bool {
 // It is absent on failure, which the Scanner then describes.
 func (d *Doc) ParseAt(text []byte, at int) Value {
 	d.text, d.tokens, d.flags, d.rootKeys = text, d.tokens[:0], 0, 0
-	d.classes = nil
+	d.classes, d.long = nil, token{}
 	d.Scanner = Scanner{pos: at, stack: d.Scanner.stack[:0], doc: d}
 	if !d.Scanner.Scan(text) {
 		if d.Scanner.Status() != Complete {

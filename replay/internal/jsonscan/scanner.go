@@ -144,7 +144,11 @@ func (s *Scanner) Scan(text []byte) bool {
 			} else {
 				s.state = InString
 			}
-			i = s.token(text, i+1)
+			i++
+			if d := s.doc; d != nil && d.long.end > 0 {
+				i, s.flags = d.skipRepeat(i)
+			}
+			i = s.token(text, i)
 		case c == ':' && s.state == WantColon:
 			s.state = WantValue
 			i++
@@ -200,6 +204,9 @@ func (s *Scanner) token(text []byte, i int) int {
 	if d := s.doc; d != nil {
 		d.flags |= s.flags
 		d.tokens = append(d.tokens, token{int32(s.tokenStart), int32(i), int32(len(d.tokens) + 1), kind, s.flags})
+		if i-s.tokenStart > longString && kind == String {
+			d.noteLong(d.tokens[len(d.tokens)-1])
+		}
 	}
 	if s.state == InKey {
 		top := &s.stack[len(s.stack)-1]

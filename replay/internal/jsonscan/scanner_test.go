@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"io"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -170,6 +171,35 @@ func TestSameValue(t *testing.T) {
 	} {
 		if SameValue([]byte(pair[0]), []byte(pair[1])) != want {
 			t.Errorf("%s and %s: want %v", pair[0], pair[1], want)
+		}
+	}
+}
+
+func TestASeriesDecodesAsEachStringDoesAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	parts := strings.Fields(`, , a bcdefghij \\ \" \n \u002c \ud83d \ude42 é 🙂 ` + "\xe6")
+	parts = append(parts, strings.Repeat("x", longString))
+	for range 300 {
+		var texts, current []string
+		for range 8 {
+			current = current[:len(current)-random.IntN(1+len(current)/(1+random.IntN(9)))]
+			for range random.IntN(30) {
+				current = append(current, parts[random.IntN(len(parts))])
+			}
+			texts = append(texts, `"`+strings.Join(current, "")+`"`)
+		}
+		var series Series
+		list := Parse([]byte("[" + strings.Join(texts, ",") + "]"))
+		if !list.Exists() {
+			t.Fatal(texts)
+		}
+		n := 0
+		for item := range list.Items() {
+			want, _ := Parse([]byte(texts[n])).AppendText(nil)
+			if string(item.Raw()) != texts[n] || string(series.Bytes(item)) != string(want) {
+				t.Fatalf("%s in %s", item.Raw(), texts)
+			}
+			n++
 		}
 	}
 }

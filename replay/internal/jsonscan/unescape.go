@@ -22,7 +22,11 @@ type Measure struct {
 // UTF-8 become U+FFFD, as they do in any SSE client.
 func (v Value) AppendText(dst []byte) ([]byte, Measure) {
 	t := &v.doc.tokens[v.at]
-	text, i, end := v.doc.text, int(t.start)+1, int(t.end)-1
+	return appendText(dst, v.doc.text, int(t.start)+1, int(t.end)-1)
+}
+
+// appendText decodes from i to end, which is the string's closing quote.
+func appendText(dst, text []byte, i, end int) ([]byte, Measure) {
 	var m Measure
 	for i < end {
 		if cap(dst)-len(dst) < wordSize {

@@ -44,6 +44,20 @@ func CommonPrefix(text []byte, a, b, limit int) int {
 	return min(limit, n)
 }
 
+// HasPrefix is bytes.HasPrefix, for long texts.
+func HasPrefix(text, prefix []byte) bool {
+	if len(text) < len(prefix) {
+		return false
+	}
+	n := 0
+	for ; n+2*wordSize <= len(prefix); n += 2 * wordSize {
+		if (load(text, n)^load(prefix, n))|(load(text, n+wordSize)^load(prefix, n+wordSize)) != 0 {
+			return false
+		}
+	}
+	return string(text[n:len(prefix)]) == string(prefix[n:])
+}
+
 // LineEnd returns the offset of the first CR or LF from i, or the text's length.
 func LineEnd(text []byte, i int) int {
 	for ; i+8 <= len(text); i += 8 {

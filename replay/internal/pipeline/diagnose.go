@@ -20,7 +20,7 @@ func (r *reading) diagnose(tools *schema.Tools) *capture.Capture {
 		c.Messages[i] = capture.Message{Message: m, Diagnosis: diagnoses[i]}
 		c.Findings = append(c.Findings, diagnoses[i].Findings...)
 	}
-	reviews := conversation.Follow(r.store, r.requests, r.messages)
+	reviews := conversation.Follow(r.store, r.requests, r.messages, r.sink.fastPath.off)
 	for i, diagnosis := range check.OfRequests(reviews, diagnoses) {
 		c.Requests = append(c.Requests, capture.Request{Review: reviews[i], Diagnosis: diagnosis})
 		c.Findings = append(c.Findings, diagnosis.Findings...)

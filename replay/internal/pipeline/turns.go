@@ -125,7 +125,7 @@ func (r *requestReader) readMember(request *history.Request, body []byte, at int
 		if !value.Exists() {
 			return failed
 		}
-		r.members[name] = value.Raw()
+		r.members[name] = bytes.Clone(value.Raw())
 	}
 	r.addSetting(quoted, r.members[name])
 	return at + len(r.members[name])
@@ -133,7 +133,7 @@ func (r *requestReader) readMember(request *history.Request, body []byte, at int
 
 // repeats reports a text that starts with a value that shows its own end. A number does not.
 func repeats(text, value []byte) bool {
-	return scan.IsOneOf(scan.At(value, 0), `{["`) && bytes.HasPrefix(text, value)
+	return scan.IsOneOf(scan.At(value, 0), `{["`) && jsonscan.HasPrefix(text, value)
 }
 
 func (r *requestReader) readHistory(request *history.Request, body []byte, at int) (end int) {
@@ -159,7 +159,7 @@ func (r *requestReader) addSetting(key, value []byte) {
 // takeSettings shares the text with the request before, where that is the same.
 func (r *requestReader) takeSettings(request *history.Request) {
 	members := bytes.TrimPrefix(r.scratch, []byte(","))
-	if earlier := r.settings.Raw(); len(earlier) != len(members)+len("{}") || !bytes.HasPrefix(earlier[1:], members) {
+	if earlier := r.settings.Raw(); len(earlier) != len(members)+len("{}") || !jsonscan.HasPrefix(earlier[1:], members) {
 		r.settings = jsonscan.Parse(slices.Concat([]byte("{"), members, []byte("}")))
 	}
 	request.Settings = r.settings

@@ -41,6 +41,9 @@ type LineCounter struct {
 // CountFrom starts at an offset whose line is known.
 func CountFrom(text []byte, offset, line int) *LineCounter { return &LineCounter{text, offset, line} }
 
+// Skip moves on to an offset, past text that is known to hold no line break.
+func (c *LineCounter) Skip(offset int) { c.at = offset }
+
 // LineOf returns the line of an offset.
 func (c *LineCounter) LineOf(offset int) int {
 	if offset > c.at {

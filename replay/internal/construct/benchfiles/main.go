@@ -83,8 +83,13 @@ func shapes(random *rand.Rand, d construct.Dialect) map[string][]construct.Scrip
 	cut.Limited, cut.Calls[0].Fragments = true, cut.Calls[0].Fragments[:len(cut.Calls[0].Fragments)-9]
 	resent.Calls[0].Fragments = append(resent.Calls[0].Fragments, strings.Join(resent.Calls[0].Fragments, ""))
 	syntax.Calls[0].Fragments = slices.Insert(syntax.Calls[0].Fragments, events*9/10, `\n`)
+	var log []construct.Script
+	for _, step := range construct.WorkSession(random, 2000) {
+		log = append(log, step.Script)
+	}
 	return map[string][]construct.Script{
-		"10,000 small calls": {script(1, small...)}, "5,000 messages": messages, "one 5 MB fragment": {script(1, huge)},
+		"2,000 messages of text and calls": log,
+		"10,000 small calls":               {script(1, small...)}, "5,000 messages": messages, "one 5 MB fragment": {script(1, huge)},
 		"long text, one small call": {prose}, "3 interleaved calls": {interleaved},
 		"broken: cut": {cut}, "broken: resent": {resent}, "broken: raw newline": {syntax},
 	}

@@ -1,0 +1,57 @@
+package jsonscan
+
+import "bytes"
+
+// Each request of a session starts as the one before it did, and a recording holds them as strings.
+// So what two long strings have in common is scanned once, and decoded once.
+
+// longString is the length from which a string is worth comparing with later ones.
+const longString = 4 << 10
+
+// sharedStart counts the bytes from offset at that repeat the start of a string, up to
+// a comma. No escape or character has a comma in it, so reading can go on from there.
+func sharedStart(text []byte, model token, at int) int {
+	same := CommonPrefix(text, int(model.start)+1, at, max(0, int(model.end-model.start)-len(`""`)))
+	return max(0, bytes.LastIndexByte(text[at:at+same], ','))
+}
+
+// noteLong keeps the latest long string, but not a response in place of a request twice its size.
+func (d *Doc) noteLong(t token) {
+	if 2*(t.end-t.start) > d.long.end-d.long.start {
+		d.long = t
+	}
+}
+
+// skipRepeat steps over the start of the string whose text begins at i, as far as it is known to be sound.
+func (d *Doc) skipRepeat(i int) (int, flags) {
+	if shared := sharedStart(d.text, d.long, i); shared > longString {
+		return i + shared, d.long.flags // which may claim an escape that lies beyond, and that does no harm
+	}
+	return i, 0
+}
+
+// Series decodes the strings of one text, one after another.
+type Series struct {
+	latest  token
+	decoded []byte
+	scratch []byte
+}
+
+// Bytes is v.Bytes, but its result holds only until the next call.
+func (s *Series) Bytes(v Value) []byte {
+	if v.Kind() != String {
+		return nil
+	}
+	text, next, latest := v.doc.text, v.doc.tokens[v.at], s.latest
+	shared := sharedStart(text, latest, int(next.start)+1)
+	kept := 0
+	if dropped := int(latest.end-latest.start) - shared; dropped < shared {
+		s.scratch, _ = appendText(s.scratch[:0], text, int(latest.start)+1+shared, int(latest.end)-1)
+		kept = len(s.decoded) - len(s.scratch)
+	} else {
+		shared = 0
+	}
+	s.latest = next
+	s.decoded, _ = appendText(s.decoded[:kept], text, int(next.start)+1+shared, int(next.end)-1)
+	return s.decoded
+}
