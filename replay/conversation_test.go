@@ -4,14 +4,17 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/compare"
 	"github.com/toolreplay/toolreplay/replay/internal/construct"
 	"github.com/toolreplay/toolreplay/replay/internal/redact"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
@@ -203,5 +206,46 @@ func TestEverySymptomIsInTheTable(t *testing.T) {
 				t.Errorf("%s gives %q, and the table does not say so", finding.Code, finding.Symptom)
 			}
 		}
+	}
+}
+
+func TestWhatIsPastedUnderARecordingIsReadToo(t *testing.T) {
+	read := func(path string) string {
+		text, err := os.ReadFile("testdata/" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text) + "\n"
+	}
+	for _, recording := range fixtures(t, "containers") {
+		above := string(recording.capture) + "\n"
+		forms := parse(t, string(recording.capture)).Store.Forms
+		if !utf8.ValidString(above) || !slices.Contains(forms, "HAR") && !slices.Contains(forms, "cassette") {
+			continue
+		}
+		beneath := read("faults/input-resent.sse")
+		own := parse(t, beneath).Findings[0]
+		isSameOneLower := func(f *check.Finding) bool {
+			return f.Code == own.Code && f.Line == own.Line+scan.CountBreaks([]byte(above))
+		}
+		if c := parse(t, above+beneath); !slices.ContainsFunc(c.Findings, isSameOneLower) {
+			t.Errorf("%.80s: %s", above, c.Summary())
+		}
+	}
+	two := parse(t, read("conversations/healthy-claude-whole-responses.har")+read("conversations/echo-chat-merged.har"))
+	if !slices.Equal(codes(two), []string{"echo-changed"}) {
+		t.Error(two.Summary())
+	}
+	rejected := parse(t, read("faults/input-cut-off.sse")+read("conversations/error-chat-result-missing-python.txt"))
+	if got := codes(rejected); !slices.Contains(got, "result-missing") || slices.Contains(got, "stream-error") {
+		t.Error(got)
+	}
+}
+
+func TestTwoRootsOfASessionMayShareAResponse(t *testing.T) {
+	line := `{"parentUuid":null,"uuid":"%s","type":"assistant","message":{"id":"m","role":"assistant",` +
+		`"content":[{"type":"tool_use","id":"toolu_%[1]s","name":"f","input":{}}]}}` + "\n"
+	if c := parse(t, fmt.Sprintf(line, "a")+fmt.Sprintf(line, "b")); len(c.Requests) != 1 || len(c.Requests[0].Listed) != 2 {
+		t.Error(c.Summary())
 	}
 }

@@ -63,7 +63,7 @@ func holdsUp(t *testing.T, data, schema []byte) {
 		t.Fatalf("%q differs from itself", data)
 	}
 	if shared, err := redact.Capture(c, redact.Values); err == nil {
-		session.Compare(public(shared.Capture), false)
+		_, _ = session.Compare(public(shared.Capture), false)
 	}
 }
 

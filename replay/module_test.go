@@ -53,20 +53,25 @@ func TestAProgramInAnotherModuleReadsAReportBack(t *testing.T) {
 	}
 }
 
-// stages are in the order in which data flows. None may import a later one.
-var stages = strings.Fields("store wire container notation paste event symptom history dialect assembly conversation check capture pipeline")
+// stages are in the order in which data flows, after the small tools. None may import a later one.
+var stages = strings.Fields(`lazy wtf8 phrase jsonscan scan refusal timestamp jserror jsonpath markup watched
+	store schema wire container notation paste event symptom history dialect assembly conversation check capture pipeline
+	client compare export redact share relay watch playback construct`)
 
 func TestDataFlowsOneWay(t *testing.T) {
 	const prefix = "github.com/toolreplay/toolreplay/replay/internal/"
-	for i, stage := range stages {
+	folders, _ := os.ReadDir("internal")
+	for _, folder := range folders {
+		stage := folder.Name()
+		place := slices.Index(stages, stage)
 		p, err := build.ImportDir(filepath.Join("internal", stage), 0)
-		if err != nil {
-			t.Fatal(err)
+		if err != nil || place < 0 {
+			t.Fatalf("%s is not among the stages: %v", stage, err)
 		}
 		for _, imported := range p.Imports {
 			name := strings.TrimPrefix(imported, prefix)
-			knowsProviders := name == "dialect" && stage != "pipeline" && stage != "capture"
-			if slices.Contains(stages[i:], name) || knowsProviders {
+			knowsProviders := name == "dialect" && place < slices.Index(stages, "capture")
+			if slices.Contains(stages[place:], name) || knowsProviders {
 				t.Errorf("%s imports %s", stage, name)
 			}
 		}

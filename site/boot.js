@@ -6,7 +6,7 @@
   const LONG_PASTE = 100_000; // as maxBoxText in wasm/page
 
   /** @type {PageHost} */
-  const host = { progress() {}, scripted() {}, replaced: [] };
+  const host = { progress() {}, scripted() {}, restarted() {}, replaced: [] };
   /** @type {EngineClient} */
   let engine;
 
@@ -22,7 +22,9 @@
   /** @param {Event} event @param {DataTransfer | null} data */
   function receive(event, data) {
     event.preventDefault();
-    if (data) keep(data.files.length > 0 ? [...data.files] : data.getData("text/plain"));
+    const text = data?.getData("text/plain") ?? "";
+    const files = [...(data?.files ?? [])];
+    keep(files.length > 0 && (text === "" || event.type === "drop") ? files : text); // as box.receive in wasm/page
   }
   const waiting = new AbortController();
   const { signal } = waiting;
@@ -67,7 +69,7 @@
     if (typeof WebAssembly !== "object") throw new Error("this browser has no WebAssembly, or has it switched off");
     // A worker cannot start while this thread is busy, so it starts first.
     const spawned = Promise.all(["runtime.js", "worker.js", "engine.js"].map(loadScript))
-      .then(() => (engine = new EngineClient((events) => host.progress(events))));
+      .then(() => (engine = new EngineClient(host)));
     const [module] = await Promise.all([compile(), spawned]);
     const started = engine.start(module);
     Object.assign(host, { bytesOf, call: engine.call.bind(engine), load: engine.load.bind(engine), stop: engine.stopForUser.bind(engine) });

@@ -6,6 +6,8 @@ const TIME_LIMIT_SECONDS = 120;
 const CHARACTERS_PER_MESSAGE = 1 << 18;
 const BYTES_PER_READ = 4 << 20;
 const LONGEST_BLOCK_MS = 25;
+/** Whose turn it is, part by part. The worker gets under half, since it also pays to receive the text. */
+const WORKER_ENCODES = [true, false, true, false, false];
 
 /** The main thread's handle on the engine in its worker. */
 class EngineClient {
@@ -19,14 +21,14 @@ class EngineClient {
   #stopped = null;
   /** @type {WebAssembly.Module | undefined} */
   #module;
-  #onProgress;
+  #host;
   #source = URL.createObjectURL(new Blob([`${makeEncoder};(${goRuntime})();(${runWorker})();`], { type: "text/javascript" }));
   /** @type {Worker} */
   #worker;
 
-  /** @param {(events: number) => void} onProgress */
-  constructor(onProgress) {
-    this.#onProgress = onProgress;
+  /** @param {PageHost} host */
+  constructor(host) {
+    this.#host = host;
     this.#worker = this.#spawn();
   }
 
@@ -40,7 +42,7 @@ class EngineClient {
     const worker = new Worker(this.#source);
     worker.onerror = () => this.#rejectAll(new Error("the engine's worker could not start"));
     worker.onmessage = ({ data }) => {
-      if ("progress" in data) return this.#onProgress(data.progress);
+      if ("progress" in data) return this.#host.progress(data.progress);
       if ("crashed" in data) {
         return this.#stop(/call stack|recursion/.test(data.crashed)
           ? "the capture is over the limit of 1,000 levels of nesting"
@@ -78,7 +80,7 @@ class EngineClient {
   }
 
   stopForUser() {
-    this.#stop("reading was stopped; your capture is untouched", "StoppedByUser");
+    this.#stop("reading was stopped; your capture is untouched", "Stopped");
   }
 
   /** Ends whatever the engine is doing, and starts a fresh one. @param {string} why */
@@ -89,6 +91,7 @@ class EngineClient {
     this.#rejectAll(this.#stopped);
     this.#worker = this.#spawn();
     this.#send("start", [this.#module]).catch(() => {}); // the next call reports a failure
+    if (name !== "Stopped") this.#host.restarted(why);
   }
 
   /** @param {string} name @param {...unknown} args */
@@ -151,7 +154,7 @@ async function* partsOf(capture) {
     for (let at = 0, turn = 0; at < capture.length; turn++) {
       let end = at + CHARACTERS_PER_MESSAGE;
       if (Number(capture.codePointAt(end - 1)) > 0xffff) end++;
-      const workerEncodes = turn % 5 === 0 || turn % 5 === 2; // under half, since it also pays to receive the text
+      const workerEncodes = WORKER_ENCODES[turn % WORKER_ENCODES.length];
       yield workerEncodes ? capture.slice(at, end) : encode(capture.slice(at, end)).slice();
       at = end;
       if (performance.now() - since > LONGEST_BLOCK_MS) {

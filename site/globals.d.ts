@@ -21,6 +21,7 @@ interface WorkerHost {
 interface PageHost {
   progress(events: number): void;
   scripted(loading: Promise<unknown>): void;
+  restarted(why: string): void;
   early?: string | File[];
   replaced: (string | File[])[];
 }

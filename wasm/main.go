@@ -5,6 +5,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/toolreplay/toolreplay/wasm/engine"
@@ -12,6 +13,7 @@ import (
 )
 
 func main() {
+	debug.SetGCPercent(400) // so that the first report comes before the first collection
 	host := js.Global().Get("toolreplayHost")
 	if js.Global().Get("document").Truthy() {
 		page.Start(host)

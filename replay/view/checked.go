@@ -54,6 +54,9 @@ func (s *Session) checked(q Query) *Checked {
 		}
 	}
 	shown.Summary = fmt.Sprintf("Valid: %s of %s.", phrase.Number(valid), phrase.Count(calls, "call"))
+	if calls == 0 {
+		shown.Summary = "No response here has a call. The calls in a request's history are not checked."
+	}
 	items, paging := pageOf(append(faults, others...), perPage, q.Page, 0)
 	shown.Paging = paging
 	for _, item := range items {

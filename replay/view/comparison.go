@@ -26,11 +26,14 @@ type Difference struct {
 }
 
 // Compare sets another capture beside this one, as B or else as A. The differences come first.
-func (s *Session) Compare(other *replay.Capture, otherIsA bool) Comparison {
+func (s *Session) Compare(other *replay.Capture, otherIsA bool) (Comparison, error) {
 	const maxItems = 100
 	a, b := s.capture, capture.Of(capture.Handle(*other))
 	if otherIsA {
 		a, b = b, a
+	}
+	if err := compare.Check(a, b); err != nil {
+		return Comparison{}, err
 	}
 	result := compare.Captures(a, b)
 	items := slices.DeleteFunc(slices.Clone(result.Items), compare.Item.IsEqual)
@@ -44,7 +47,7 @@ func (s *Session) Compare(other *replay.Capture, otherIsA bool) Comparison {
 		}
 		shown.Items = append(shown.Items, d)
 	}
-	return shown
+	return shown, nil
 }
 
 func callAt(c *capture.Capture, at *compare.Place) *assembly.Block {

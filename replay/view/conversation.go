@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
@@ -30,6 +29,7 @@ type Conversation struct {
 type Trip struct {
 	Title, ID                  string
 	Severity                   check.Severity `json:",omitempty"`
+	CameWhole                  bool           `json:",omitempty"` // its response was not streamed
 	Current                    bool           `json:",omitempty"` // it is in the current message or request
 	Streamed, WentBack, Result Version
 }
@@ -52,7 +52,7 @@ func (s *Session) conversation(q Query) *Conversation {
 	trips, shown.Paging = pageOf(trips, perPage, q.Page, current)
 	for _, t := range trips {
 		row := Trip{Title: capture.Title(t.call), ID: wtf8.Head(t.call.ID, shownName), Severity: t.severity}
-		row.Current = isCurrent(t)
+		row.Current, row.CameWhole = isCurrent(t), !s.capture.View(t.view).IsStreamed()
 		row.Streamed, row.WentBack = s.versionsOf(t)
 		row.Result = s.resultOf(t)
 		shown.Calls = append(shown.Calls, row)
@@ -60,7 +60,9 @@ func (s *Session) conversation(q Query) *Conversation {
 	return shown
 }
 
-func (t *trip) isFaulty() bool { return t.severity != "" || t.dropped || t.lacksResult() }
+func (t *trip) isFaulty() bool {
+	return t.severity != "" || t.dropped || t.mergedInto != nil || t.lacksResult()
+}
 
 // lacksResult reports a call that went back in a request as it was sent, where nothing may be pending.
 func (t *trip) lacksResult() bool {
@@ -82,6 +84,9 @@ func (s *Session) versionsOf(t *trip) (streamed, back Version) {
 		streamed.Remark, streamed.Tone = "It is "+string(t.call.State)+".", string(cmp.Or(t.severity, check.Note))
 	}
 	switch {
+	case t.mergedInto != nil && t.echo == nil:
+		back.Remark, back.Tone = "It went back inside "+phrase.Code(capture.Title(t.mergedInto))+".",
+			string(check.Error)
 	case t.dropped:
 		back.Remark, back.Tone = "It was left out, though its siblings went back.",
 			string(cmp.Or(t.severity, check.Warning))
@@ -142,7 +147,7 @@ func (s *Session) resultOf(t *trip) Version {
 }
 
 func (s *Session) linkTo(p place) Link {
-	name, _, _ := strings.Cut(s.capture.Heading(p.view), " of ")
+	name := s.capture.Name(p.view)
 	if line := p.request.LineOf(p.Place); line > 0 {
 		name += ", line " + phrase.Number(line)
 	}

@@ -92,6 +92,21 @@ func (s *Session) exchangeBeside(q Query, rows int) int {
 	return views[max(0, min(row+rows, len(views)-1))]
 }
 
+// nextFaulty returns the next faulty view, round the capture, if the query's has no later finding.
+func (s *Session) nextFaulty(q Query) (index int, leaves bool) {
+	s.choose(q.Message)
+	x := s.exchangeIndex()
+	if len(x.faulty) == 0 || after(s.findingEvents(), q.Event) > q.Event {
+		return 0, false
+	}
+	next, isFaulty := x.placeAmong(x.faulty, q.Message)
+	if isFaulty {
+		next++
+	}
+	index = x.faulty[next%len(x.faulty)]
+	return index, index != q.Message
+}
+
 // isAlone reports that the current view is the only one to list.
 func (s *Session) isAlone() bool { return slices.Equal(s.exchangeIndex().all, []int{s.index}) }
 
@@ -118,7 +133,7 @@ func (s *Session) exchange(index int) Exchange {
 		row.Number, row.Text = phrase.Number(index+1), cmp.Or(names, "no call")
 		return row
 	}
-	row.Text, _, _ = strings.Cut(s.capture.Heading(index), " of ")
+	row.Text = s.capture.Name(index)
 	if r := s.capture.RequestAt(index); s.hasFailed(index) && r.Status() != 0 {
 		row.Text += fmt.Sprint(" · HTTP ", r.Status())
 	} else if s.hasFailed(index) {

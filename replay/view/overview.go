@@ -14,20 +14,22 @@ import (
 
 // Overview is what does not change from step to step.
 type Overview struct {
-	Verdict    check.Verdict
-	Title      string // the verdict's word, with the message that it is about
-	Sentence   string // what follows it
-	Recognised string
-	Heading    string // which message or request this is, where there are several
-	Label      string
-	Findings   []Finding
-	Unlisted   int // findings beyond those listed
-	Passed     []string
-	Healthy    bool
-	Cleared    string // set where not even a note could be the fault
-	Timing     []Timing
-	Skipped    []Line
-	MoreSkips  int
+	Verdict                check.Verdict
+	Title                  string // the verdict's word, with the message that it is about
+	Sentence               string // what follows it
+	Recognised             string
+	Heading                string // which message or request this is, where there are several
+	Label                  string
+	Findings               []Finding
+	Unlisted               int // findings beyond those listed
+	Passed                 []string
+	Healthy                bool
+	HasCalls               bool // some response has one, to which a schema could apply
+	HasFixture, IsStreamed bool
+	Cleared                string // set where not even a note could be the fault
+	Timing                 []Timing
+	Skipped                []Line
+	MoreSkips              int
 
 	HasClients    bool // the dialect has a client model
 	Clients       []Client
@@ -78,6 +80,9 @@ func (s *Session) overview(q Query) *Overview {
 	if !slices.ContainsFunc(s.Findings, (*check.Finding).Tells) {
 		o.Cleared = s.clearance()
 	}
+	o.HasCalls = slices.ContainsFunc(c.Messages, func(m capture.Message) bool { return len(m.Calls) > 0 })
+	o.HasFixture = s.index < len(c.Messages) && !s.Rules.ArgumentsOnly
+	o.IsStreamed = s.IsStreamed()
 	if !s.isAlone() {
 		o.Heading, o.Label = c.Heading(s.index), c.Label(s.index)
 	}

@@ -113,6 +113,10 @@ func (s *Session) View(q Query) View {
 		q.Message = s.capture.FirstFaulty()
 	case ByExchanges:
 		q.Message = s.exchangeBeside(q, int(q.Move.By))
+	case ToFinding:
+		if next, leaves := s.nextFaulty(q); leaves {
+			q.Message, q.Move.Kind, q.Overview = next, OpenMessage, true
+		}
 	default:
 	}
 	s.choose(max(0, min(q.Message, s.capture.Views()-1)))

@@ -12,13 +12,14 @@ import (
 
 // trip is one call's way through a conversation. Any of its three parts may be missing from the capture.
 type trip struct {
-	view     int // that has the call: its message, or else the first request that has it
-	call     *assembly.Block
-	echo     *conversation.Echo
-	back     place
-	result   place
-	dropped  bool           // the client sent its siblings back, and left it out
-	severity check.Severity // of its worst finding, or ""
+	view       int // that has the call: its message, or else the first request that has it
+	call       *assembly.Block
+	echo       *conversation.Echo
+	back       place
+	result     place
+	mergedInto *assembly.Block // the call that went back with this one's text too
+	dropped    bool            // the client sent its siblings back, and left it out
+	severity   check.Severity  // of its worst finding, or ""
 }
 
 // place is a part of a request. The zero place is none.
@@ -84,6 +85,9 @@ func (t *tracer) followRequest(r *capture.Request, index int) {
 	for _, echo := range r.Echoes {
 		trip := t.byCall[echo.Sent.Block]
 		trip.echo = echo
+		if echo.Change == conversation.Merged {
+			t.byCall[echo.Other].mergedInto = trip.call
+		}
 		wentBack(trip, echo.Call)
 	}
 	for i, call := range r.Listed {

@@ -60,7 +60,7 @@ func goForWasm(args ...string) (string, error) {
 var hotPackages = strings.Fields(`
 	./replay/internal/jsonscan ./replay/internal/scan ./replay/internal/wtf8 ./replay/internal/store
 	./replay/internal/wire ./replay/internal/paste ./replay/internal/watched ./replay/internal/event
-	./replay/internal/pipeline ./replay/internal/assembly ./replay/internal/timestamp
+	./replay/internal/pipeline ./replay/internal/assembly ./replay/internal/timestamp ./replay/internal/dialect
 	runtime internal/runtime/... internal/abi internal/goarch internal/bytealg internal/byteorder internal/stringslite
 	bytes strings slices cmp iter math/bits encoding/binary encoding/base64 unicode/... sync/atomic compress/flate`)
 
@@ -78,10 +78,13 @@ func (f files) addModule() error {
 	root, rootErr := goForWasm("env", "GOROOT")
 	runtime, runtimeErr := os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
 	module, moduleErr := os.ReadFile(built)
+	if err := errors.Join(rootErr, runtimeErr, moduleErr); err != nil {
+		return err
+	}
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
-	_, packErr := packer.Write(module)
-	err := errors.Join(rootErr, runtimeErr, moduleErr, packErr, packer.Close())
+	_, packErr := packer.Write(withOneDataSegment(module))
+	err := errors.Join(packErr, packer.Close())
 	f["runtime.js"] = fmt.Appendf(nil, "function goRuntime() {\n%s}\n", runtime)
 	f["module.js"] = fmt.Appendf(nil, "const toolreplayModule = \"%s\";\n",
 		base64.StdEncoding.EncodeToString(packed.Bytes()))

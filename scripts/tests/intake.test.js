@@ -110,3 +110,18 @@ for (const [name, pastes, verdict] of [
     assert.equal(await ui.box.inputValue(), pastes[0] === long ? "" : pastes[0]);
   }, { manual: true });
 }
+
+test("a one-line error is not glued into a stream, and undo does not mix two texts", async (ui, page) => {
+  await ui.box.fill(first);
+  await ui.box.evaluate((box) => box.setSelectionRange(40, 40));
+  await ui.paste("SyntaxError: Unexpected end of JSON input");
+  await ui.verdict("this error says");
+  await ui.press("Add this paste to it instead");
+  await ui.verdict("sent again");
+  await ui.box.press("ControlOrMeta+A");
+  await page.keyboard.press("Delete");
+  await ui.paste(second);
+  await page.keyboard.press("ControlOrMeta+Z");
+  await ui.sees("#status", /use Restore|cut by a limit/);
+  assert.equal(await ui.box.inputValue(), second);
+});

@@ -95,3 +95,12 @@ test("it does not clear a client that sends nothing back", async () => {
   assert.match(said, /no request took the last 2 responses[^]*sent no call back, so nothing shows/);
   assert.equal(status, 0);
 });
+
+test("a response that died before its first event is served in its turn", async (t) => {
+  const entry = (body) => ({
+    request: { method: "POST", url: "https://example.test/v1/chat/completions", postData: { text: '{"model":"m","messages":[]}' } },
+    response: { status: 200, content: { mimeType: "text/event-stream", text: body } },
+  });
+  const server = await serving(t, saved("died.har", JSON.stringify({ log: { entries: [entry(": waiting\n\n"), entry(chat[0])] } })));
+  for (const body of [": waiting\n\n", chat[0]]) assert.equal(await (await server.next("/v1/chat/completions")).text(), body);
+});

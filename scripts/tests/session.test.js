@@ -92,3 +92,17 @@ test("no row says that a mistake works here", async (ui, page) => {
   await ui.sees(".clients", "Code that parses each fragment");
   assert.doesNotMatch(await page.locator("#findings").textContent(), /Works here/);
 });
+
+test("Jump to finding goes on to the next faulty message", async (ui, page) => {
+  await openSession(ui);
+  await page.keyboard.press("End");
+  await page.keyboard.press("f");
+  await ui.sees("#heading", "Message 71");
+  await ui.at(10);
+});
+
+test("a call that went back inside another says so", async (ui) => {
+  await ui.load("conversations/echo-chat-merged.har");
+  await ui.press("Conversation");
+  await ui.sees(".trip", /^book_ferry.*It went back inside get_tides/s);
+});

@@ -128,3 +128,28 @@ test("exports fixtures and the report", async (ui, page) => {
   await page.getByLabel("Cut at the current event").check();
   assert.equal(await ui.download("Download JSON Lines"), `${fixture("basics/two-fragments.jsonl").split("\n").slice(0, 3).join("\n")}\n`);
 });
+
+test("the verdict says when a schema was not applied, and a schema applies to both sides of a comparison", async (ui, page) => {
+  await ui.load("basics/two-fragments.sse");
+  await ui.press("Schema");
+  await page.getByLabel("Tool schemas").fill('{"type": "object", "required": ["zone"]');
+  await ui.verdict("not checked against your schemas");
+  await page.getByLabel("Tool schemas").fill('{"type": "object", "required": ["zone"]}');
+  await ui.verdict("Broken");
+  await ui.press("Compare");
+  await ui.press("Swap A and B");
+  await page.locator("#other").fill(fixture("basics/two-fragments.sse"));
+  await ui.sees("#comparison", "Equal");
+  await ui.load("conversations/request-claude-result-missing.json");
+  await ui.verdict("no response has a call to check");
+  await page.locator("#other").fill(fixture("conversations/request-claude-result-missing.json"));
+  await ui.sees("#comparison", "nothing to compare");
+});
+
+test("after a task has ended the engine, the capture can be read again", async (ui, page) => {
+  await page.workers()[0].evaluate(() => (toolreplayHost.engine.sharing = () => undefined));
+  await ui.press("Share");
+  await ui.verdict("the engine has exited");
+  await ui.press("Read again");
+  await ui.at(7, 7);
+});

@@ -14,12 +14,14 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay"
 	"github.com/toolreplay/toolreplay/replay/view"
+	"github.com/toolreplay/toolreplay/site/examples"
 )
 
 // Engine holds the loaded capture.
 type Engine struct {
 	progress js.Value
 	input    []byte // the capture's bytes; reused from one capture to the next
+	schema   []byte
 	capture  *replay.Capture
 	session  *view.Session
 	tidying  *time.Timer // set while an earlier capture waits to be collected
@@ -27,7 +29,7 @@ type Engine struct {
 
 const (
 	large     = 1 << 20
-	tidyDelay = 100 * time.Millisecond
+	idleDelay = 100 * time.Millisecond
 )
 
 var errNoCapture = errors.New("no capture is loaded; call parse first")
@@ -35,6 +37,7 @@ var errNoCapture = errors.New("no capture is loaded; call parse first")
 // Exports returns the engine's functions. Each gives {value} or {error}.
 func Exports(progress js.Value) js.Value {
 	e := &Engine{progress: progress}
+	time.AfterFunc(idleDelay, e.warmUp)
 	exports := map[string]any{
 		"begin": exported(e.begin), "write": exported(e.write), "parse": exported(e.parse), "tools": exported(tools),
 	}
@@ -50,6 +53,17 @@ func Exports(progress js.Value) js.Value {
 		})
 	}
 	return js.ValueOf(exports)
+}
+
+// warmUp uses the time before the first paste, since a browser compiles each function when it is first called.
+func (e *Engine) warmUp() {
+	if e.input != nil {
+		return
+	}
+	if capture, err := replay.Parse([]byte(examples.All[1].Text()), replay.Options{}); err == nil {
+		_, _ = asJSON(view.NewSession(capture).View(view.Query{Move: view.Move{Kind: view.OpenCapture},
+			Overview: true}), nil)
+	}
 }
 
 func exported(function func([]js.Value) (any, error)) js.Func {
@@ -111,15 +125,15 @@ func (e *Engine) write(args []js.Value) (any, error) {
 
 // parse reads the bytes written since begin, with the schema text given. It returns their count.
 func (e *Engine) parse(args []js.Value) (any, error) {
-	e.capture, e.session = nil, nil
+	e.capture, e.session, e.schema = nil, nil, bytesOf(args[0])
 	progress := func(events int) { e.progress.Invoke(events) }
-	capture, err := replay.Parse(e.input, replay.Options{Schema: bytesOf(args[0]), Progress: progress})
+	capture, err := replay.Parse(e.input, replay.Options{Schema: e.schema, Progress: progress})
 	if err == nil {
 		e.capture, e.session = capture, view.NewSession(capture)
 	}
 	// Collecting after each large capture keeps memory level. Done when idle, it delays nobody.
 	if len(e.input) > large {
-		e.tidying = time.AfterFunc(tidyDelay, runtime.GC)
+		e.tidying = time.AfterFunc(idleDelay, runtime.GC)
 	}
 	return len(e.input), err
 }

@@ -23,11 +23,11 @@ func (e *Engine) report([]js.Value) (any, error) {
 
 // compare takes the bytes of a second capture, and whether that is A.
 func (e *Engine) compare(args []js.Value) (any, error) {
-	other, err := replay.Parse(bytesOf(args[0]), replay.Options{})
+	other, err := replay.Parse(bytesOf(args[0]), replay.Options{Schema: e.schema})
 	if err != nil {
 		return nil, err
 	}
-	return asJSON(e.session.Compare(other, args[1].Bool()), nil)
+	return asJSON(e.session.Compare(other, args[1].Bool()))
 }
 
 // sharing takes the level and the message.

@@ -18,14 +18,20 @@ type box struct {
 	changed  func()
 	replaced func(old content) // the user's content is about to go
 	typing   timer
-	taken    string // what the user last cut or copied from it
-	joined   string // its earlier text with the latest paste added, which is on offer
+	reads    int      // see nextRead
+	wasPut   js.Value // the text in the box when the page last set it
+	taken    string   // what the user last cut or copied from it
+	joined   string   // its earlier text with the latest paste added, which is on offer
 }
 
 func newBox(id string, changed func(), replaced func(content)) *box {
 	b := &box{id: id, content: content{value: valueOf(id)}, changed: changed, replaced: replaced}
-	on(byID(id), "beforeinput", func(js.Value) {
-		if b.held || b.isAllSelected() {
+	on(byID(id), "beforeinput", func(event js.Value) {
+		switch isUndo := event.Get("inputType").String() == "historyUndo"; {
+		case isUndo && valueOf(id).Equal(b.wasPut): // the browser would replay edits to an earlier text on this one
+			event.Call("preventDefault")
+			notify("There is no edit to undo. To get an earlier text back, use Restore.")
+		case !isUndo && (b.held || b.isAllSelected()):
 			b.replaced(b.content)
 		}
 	})
@@ -95,7 +101,7 @@ func (b *box) receive(event, data js.Value, inside bool) {
 }
 
 // isEdit tells a piece of a capture from a capture. A piece is text from the box itself,
-// one server-sent event, or a short line that does not start as JSON does:
+// one server-sent event, or a short line that is neither JSON nor an error:
 //
 //	data: {"type":"ping"}
 //	Oslo"}
@@ -104,17 +110,18 @@ func (b *box) isEdit(text string) bool {
 	trimmed := strings.TrimSpace(text)
 	isEvent := strings.HasPrefix(trimmed, "data:") || strings.HasPrefix(trimmed, "event:")
 	isShortLine := len(trimmed) <= shortLine && !strings.Contains(trimmed, "\n")
+	isError := strings.Contains(trimmed, "Error") || strings.Contains(trimmed, "Exception")
 	return text == b.taken || isEvent && strings.Count("\n"+trimmed, "\ndata:") <= 1 ||
-		isShortLine && !strings.HasPrefix(trimmed, "{") && !strings.HasPrefix(trimmed, "[")
+		isShortLine && !isError && !strings.HasPrefix(trimmed, "{") && !strings.HasPrefix(trimmed, "[")
 }
 
 // joinedWith puts a paste where the caret is, if that is meant: over a selection, at a line's start, or
-// as one line. Otherwise the click was only to focus the box, and it goes at the end.
+// as a JSON value. Otherwise the click was only to focus the box, and it goes at the end.
 func (b *box) joinedWith(text string, inside bool) string {
 	before, selected, after := b.aroundSelection()
-	isOneLine := !strings.Contains(strings.TrimSpace(text), "\n")
+	isValue := !strings.Contains(strings.TrimSpace(text), "\n") && strings.ContainsAny(text[:1], "{[")
 	isAtLineStart := before == "" || strings.HasSuffix(before, "\n")
-	if inside && (selected != "" || isAtLineStart || isOneLine && after != "") {
+	if inside && (selected != "" || isAtLineStart || isValue && after != "") {
 		return before + text + after
 	}
 	return strings.TrimRight(before+selected+after, "\n") + "\n\n" + text
@@ -139,7 +146,15 @@ func (b *box) put(c content) {
 	} else {
 		element.Set("value", c.value)
 	}
+	b.wasPut = valueOf(b.id)
 	b.showNote()
+}
+
+// nextRead returns a test that holds until the next call, by which a late answer about older content is dropped.
+func (b *box) nextRead() (stillCurrent func() bool) {
+	b.reads++
+	reads := b.reads
+	return func() bool { return reads == b.reads }
 }
 
 // measured gives a long paste its size, which is known once it has been encoded.

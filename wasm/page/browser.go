@@ -93,8 +93,8 @@ type problem struct {
 
 // The names of the errors that site/engine.js makes.
 const (
-	stoppedByUser = "StoppedByUser"
-	fileChanged   = "FileChanged"
+	stopped     = "Stopped"
+	fileChanged = "FileChanged"
 )
 
 func await(promise js.Value, then func(value js.Value, failure *problem)) {

@@ -12,17 +12,16 @@ import (
 
 // readOther keeps the second capture's bytes, since its file may change.
 func (p *Page) readOther() {
+	stillCurrent := p.otherBox.nextRead()
 	p.other = js.Undefined()
 	p.roots["comparison"].Draw()
 	if p.otherBox.empty() {
 		p.setOtherIsA(false)
 		return
 	}
-	p.otherReads++
-	reads := p.otherReads
 	await(p.host.Call("bytesOf", p.otherBox.value), func(bytes js.Value, failure *problem) {
 		switch {
-		case reads != p.otherReads || p.otherBox.empty():
+		case !stillCurrent():
 		case failure != nil:
 			p.roots["comparison"].Draw(pane.Trouble(failure.text)...)
 		default:
@@ -34,7 +33,7 @@ func (p *Page) readOther() {
 }
 
 func (p *Page) compare() {
-	if !p.other.Truthy() || !p.loaded {
+	if !p.other.Truthy() || p.phase != loaded {
 		return
 	}
 	result, other, otherIsA := p.roots["comparison"], p.other, p.otherIsA
@@ -53,21 +52,24 @@ func (p *Page) compare() {
 
 func (p *Page) setOtherIsA(isA bool) {
 	p.otherIsA = isA
-	byID("other-side").SetTextContent(map[bool]string{true: "A", false: "B"}[isA])
+	if isA {
+		byID("other-side").SetTextContent("A")
+	} else {
+		byID("other-side").SetTextContent("B")
+	}
 }
 
 // visitOther replays the second capture. The two change boxes, and each keeps its side of the comparison.
 func (p *Page) visitOther(message, event int) {
-	loaded, other := p.capture.content, p.otherBox.content
-	if loaded.value.IsUndefined() {
+	current, other := p.capture.content, p.otherBox.content
+	if current.fromScript {
 		notify("A script loaded the capture above, so the two cannot change places.")
 		return
 	}
 	p.setOtherIsA(!p.otherIsA)
-	p.otherBox.put(loaded)
+	p.otherBox.put(current)
 	p.capture.put(other)
-	p.nextLanding = &place{message, event}
-	p.loadAnother()
+	p.loadAnother(&place{message, event})
 	p.readOther()
 	notify("The two captures have changed places. Compare has the other one.")
 }

@@ -16,11 +16,13 @@ const longPaste = "Pasted text: too long to show here."
 
 // content is text or a file. It stays in JavaScript; only the worker reads it.
 type content struct {
-	value   js.Value // a string or a File
-	held    bool     // it is kept outside the box
-	note    string   // what to say of it beneath the box
-	example bool
-	typed   bool // its latest change was made in the box
+	value      js.Value // a string or a File
+	held       bool     // it is kept outside the box
+	note       string   // what to say of it beneath the box
+	example    bool
+	fromScript bool   // only the engine has it
+	link       string // the fragment of the address that it came from
+	typed      bool   // its latest change was made in the box
 }
 
 func textContent(text js.Value) content {
@@ -59,11 +61,9 @@ func size(bytes int) string {
 	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 }
 
-func (c content) empty() bool {
-	return !c.held && (c.value.IsUndefined() || lengthOf(c.value) == 0)
-}
+func (c content) empty() bool { return !c.held && lengthOf(c.value) == 0 }
 
 // isUsers reports content that the user gave, and that the page can put back.
-func (c content) isUsers() bool { return !c.example && !c.empty() && !c.value.IsUndefined() }
+func (c content) isUsers() bool { return !c.example && !c.empty() && !c.fromScript }
 
 func (c content) isLongText() bool { return c.held && c.value.Type() == js.TypeString }

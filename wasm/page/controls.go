@@ -62,8 +62,9 @@ func (p *Page) do(action string, with []int) {
 		p.goTo(with[0])
 	case "finding":
 		hasEvent := func(f view.Finding) bool { return f.Event > 0 }
-		if p.overview != nil && !slices.ContainsFunc(p.overview.Findings, hasEvent) {
-			notify("No event of this message has a finding.")
+		hasOthers := p.view.Exchanges != nil && p.view.Exchanges.Faulty > 0
+		if p.overview != nil && !slices.ContainsFunc(p.overview.Findings, hasEvent) && !hasOthers {
+			notify("No event has a finding.")
 		}
 		p.jump(view.ToFinding, 0)
 	case "change":
@@ -84,6 +85,7 @@ func (p *Page) do(action string, with []int) {
 		p.edit(func(q *view.Query) { q.Page = with[0] })
 	case "read":
 		p.edit(func(q *view.Query) {
+			q.Hit = 0
 			q.Focus = view.Focus{Set: true, Block: with[0], Offset: with[1], Field: with[2], Page: with[3]}
 		})
 	case "play":
@@ -107,7 +109,7 @@ func (p *Page) do(action string, with []int) {
 	case "stop":
 		p.host.Call("stop")
 	case "read-again":
-		p.load()
+		p.load(nil)
 	default:
 		p.doTask(action, with)
 	}
@@ -152,7 +154,7 @@ func (p *Page) visit(message int, spot []int) {
 
 func (p *Page) toggle(key string, open bool) {
 	needsNothing := key == view.ClientsKey && (p.overview == nil || !p.overview.ClientsDue)
-	if needsNothing || slices.Contains(p.query.Open, key) == open {
+	if needsNothing || p.isOpen(key) == open && len(p.edits) == 0 {
 		return
 	}
 	p.edit(func(q *view.Query) {
@@ -169,7 +171,11 @@ func (p *Page) listenToTimeline() {
 	scrub := func(event js.Value) {
 		box := document.Underlying().Call("getElementById", "tracks").Call("getBoundingClientRect")
 		fraction := (event.Get("clientX").Float() - box.Get("left").Float()) / box.Get("width").Float()
+		if p.lastEditScrubs && len(p.edits) > 0 { // so that a fast scrub skips frames and never lags
+			p.edits = p.edits[:len(p.edits)-1]
+		}
 		p.jump(view.ToFraction, max(0, min(1, fraction)))
+		p.lastEditScrubs = true
 	}
 	on(timeline, "pointerdown", func(event js.Value) {
 		target, isMainButton := event.Get("target"), event.Get("button").Int() == 0

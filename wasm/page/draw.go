@@ -49,14 +49,17 @@ func (p *Page) announceVerdict() { announce(p.overview.Title + ": " + p.overview
 
 func (p *Page) drawOverview(o *view.Overview, isAnother bool) {
 	p.overview = o
-	p.showResult(true)
-	p.roots["verdict"].Draw(pane.Verdict(o, p.usesSchema())...)
-	p.roots["heading"].Draw(pane.Heading(o)...)
-	p.roots["findings"].Draw(pane.Findings(o, p.isOpen)...)
-	show("time-choice", p.view.Timeline.HasTime)
-	if isAnother {
+	if isAnother { // first, so that it forces no layout of what is new
 		byID("findings").Underlying().Set("scrollTop", 0)
 	}
+	p.showResult(true)
+	p.roots["verdict"].Draw(pane.Verdict(o, p.schemaUse())...)
+	p.roots["heading"].Draw(pane.Heading(o)...)
+	p.roots["findings"].Draw(pane.Findings(o, p.isOpen)...)
+	show("fixture", o.HasFixture)
+	show("no-fixture", !o.HasFixture)
+	show("save-sse", o.IsStreamed)
+	show("time-choice", p.view.Timeline.HasTime)
 }
 
 func (p *Page) drawPosition(event, events int) {
@@ -77,12 +80,12 @@ func (p *Page) showResult(shown bool) {
 }
 
 func (p *Page) fail(failure *problem) {
-	p.loaded, p.holds, p.edits = false, false, nil
+	p.phase, p.edits = nothing, nil
 	p.pause()
 	p.showResult(false)
 	switch verdict := p.roots["verdict"]; failure.name {
-	case stoppedByUser:
-		verdict.Draw(pane.Stopped()...)
+	case stopped:
+		verdict.Draw(pane.Stopped(failure.text)...)
 	case fileChanged:
 		verdict.Draw(pane.FileChanged()...)
 	default:

@@ -19,13 +19,12 @@ type intake struct {
 	capture *box
 	earlier []content // the user's own, replaced; the way back
 	pickFor *box      // the box that the file picker was opened for
-	linking bool      // the capture being set is the one in the address
 }
 
 const maxEarlier = 20
 
 func (p *Page) startIntake() {
-	p.capture = newBox("capture", p.loadAnother, p.remember)
+	p.capture = newBox("capture", func() { p.loadAnother(nil) }, p.remember)
 	var titles []string
 	for _, example := range examples.All {
 		titles = append(titles, example.Title)
@@ -51,6 +50,13 @@ func (p *Page) startIntake() {
 		return nil
 	}))
 
+	p.host.Set("restarted", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		if p.phase == loaded { // a task has ended the engine; a read learns of it by its own failure
+			p.unload()
+			p.fail(&problem{text: args[0].String(), name: stopped})
+		}
+		return nil
+	}))
 	p.takeEarly()
 }
 
@@ -66,7 +72,7 @@ func (p *Page) takeEarly() {
 	if p.capture.empty() && p.openLink() {
 		return
 	}
-	p.loadAnother()
+	p.loadAnother(nil)
 }
 
 func (p *Page) chooseExample(i int) {
@@ -108,7 +114,7 @@ func (p *Page) goBack() {
 	if len(p.earlier) == 0 {
 		withdraw("back", "capture")
 	}
-	p.loadAnother()
+	p.loadAnother(nil)
 }
 
 // openLink loads the capture in the address's fragment, if there is one.
@@ -122,11 +128,12 @@ func (p *Page) openLink() bool {
 		p.fail(&problem{text: err.Error()})
 		return true
 	}
-	p.nextLanding, p.linking = &place{link.Message, link.Event}, true
 	shared := textContent(js.ValueOf(string(link.Capture)))
 	shared.note = "From a shared link. Unless its sender chose otherwise, the values are masks: " +
 		"rows of x and of digits stand for the real ones."
-	p.capture.set(shared)
-	p.linking = false
+	shared.link = fragment
+	p.remember(p.capture.content)
+	p.capture.put(shared)
+	p.loadAnother(&place{link.Message, link.Event})
 	return true
 }

@@ -24,10 +24,8 @@ func (p *Page) listenToKeys() {
 		case p.events.rowsFor(key) != 0 && hasFocus("events"):
 			p.jump(view.ByRows, float64(p.events.rowsFor(key)))
 		case hasFocus("exchanges") && p.exchangesFor(key) != 0:
-			p.move(func(q *view.Query) {
-				q.Move, q.Page, q.Overview = view.Move{Kind: view.ByExchanges, By: float64(p.exchangesFor(key))}, 0,
-					true
-			})
+			move := view.Move{Kind: view.ByExchanges, By: float64(p.exchangesFor(key))}
+			p.move(func(q *view.Query) { q.Move, q.Page, q.Overview = move, 0, true })
 		case p.canDo(action):
 			p.do(action, nil)
 		default:
@@ -71,7 +69,7 @@ func (p *Page) canDo(action string) bool {
 	case "keys":
 		return true
 	case "cancel":
-		return p.loaded && p.playing
+		return p.phase == loaded && p.playing
 	}
-	return p.loaded && p.panel == view.ReplayPanel
+	return p.phase == loaded && p.panel == view.ReplayPanel
 }

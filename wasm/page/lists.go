@@ -30,8 +30,12 @@ func (p *Page) listenToLists() {
 	})
 	on(byID("search"), "input", func(js.Value) { p.search(0) })
 	on(byID("search"), "keydown", func(event js.Value) {
-		if event.Get("key").String() == "Enter" && !event.Get("isComposing").Bool() {
-			p.search(map[bool]int{false: 1, true: -1}[event.Get("shiftKey").Bool()])
+		switch {
+		case event.Get("key").String() != "Enter" || event.Get("isComposing").Bool():
+		case event.Get("shiftKey").Bool():
+			p.search(-1)
+		default:
+			p.search(1)
 		}
 	})
 }
@@ -39,7 +43,9 @@ func (p *Page) listenToLists() {
 // search goes to the first hit or, by 1 or -1, to the next one or the one before.
 func (p *Page) search(by int) {
 	p.pause()
+	byID("filter").Underlying().Set("value", "") // which might hide the hit
 	p.edit(func(q *view.Query) {
+		q.Filter = ""
 		q.Search, q.Move = valueOf("search").String(), view.Move{Kind: view.ToHit, By: float64(by)}
 		q.Follow, q.Cancelled, q.Focus = true, false, view.Focus{}
 		p.afterDrawing = func() { p.centreCharacter() }

@@ -14,37 +14,41 @@ const slowLoad, scriptsTurn = 150, 60
 
 // loading is the way of a capture into the engine.
 type loading struct {
-	loaded               bool   // the engine answers queries
-	holds                bool   // it has the capture's bytes, and can read them again with another schema
-	isLong               bool   // a read is under way that is worth stopping
-	loads                int    // counts loads, so that an answer about an earlier capture is dropped
-	landing, nextLanding *place // of the load under way, and of the one about to start
-	slowTimer            timer
+	phase     phase
+	loads     int // counts loads, so that an answer about an earlier capture is dropped
+	slowTimer timer
+
+	isBusyForLong bool // the read under way is worth stopping for a newer one
 }
+
+// phase is what the engine has of the capture in the box.
+type phase uint8
+
+const (
+	nothing    phase = iota
+	reading          // it is taking the capture in
+	rechecking       // it has the bytes, and reads them with another schema
+	loaded           // it answers queries
+)
 
 // place is where a load should land, if not at the first fault.
 type place struct{ message, event int }
 
 // loadAnother starts afresh: the address and the choice of masks were about the capture before.
-func (p *Page) loadAnother() {
-	p.landing, p.nextLanding = p.nextLanding, nil
-	if !p.linking {
-		address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#")
-		if view.IsLink(fragment) {
-			js.Global().Get("history").Call("replaceState", nil, "", address)
-		}
-	}
-	if p.landing == nil {
-		p.setOtherIsA(false)
+func (p *Page) loadAnother(landing *place) {
+	address, fragment, _ := strings.Cut(js.Global().Get("location").Get("href").String(), "#")
+	if view.IsLink(fragment) && p.capture.link != fragment {
+		js.Global().Get("history").Call("replaceState", nil, "", address)
 	}
 	restoreMasks()
-	p.load()
+	p.load(landing)
 }
 
 // unload forgets the capture on view. It returns a test for whether no other has come since.
 func (p *Page) unload() (stillCurrent func() bool) {
 	p.pause()
-	p.loaded, p.isLong, p.edits, p.loads = false, false, nil, p.loads+1
+	p.phase, p.edits = nothing, nil
+	p.loads++
 	p.showProgress(false)
 	if !p.capture.example {
 		byID("examples").Underlying().Set("value", "")
@@ -53,18 +57,20 @@ func (p *Page) unload() (stillCurrent func() bool) {
 	return func() bool { return loads == p.loads }
 }
 
-func (p *Page) load() {
-	if p.isLong {
+func (p *Page) load(landing *place) {
+	if p.isBusyForLong {
 		p.host.Call("stop")
 	}
 	stillCurrent := p.unload()
-	p.holds, p.isLong = false, p.capture.held
 	p.showWelcome(p.capture.empty())
 	if p.capture.empty() {
 		p.showResult(false)
 		p.roots["verdict"].Draw()
+		p.showPanel(view.ReplayPanel)
+		announce("")
 		return
 	}
+	p.phase, p.isBusyForLong = reading, p.capture.held
 	p.slowTimer.set(slowLoad, func() {
 		p.showProgress(true)
 		p.showResult(false)
@@ -77,18 +83,19 @@ func (p *Page) load() {
 		if failure == nil {
 			p.capture.measured(bytes.Int())
 		}
-		p.opened(failure)
+		p.opened(failure, landing)
 	})
 }
 
 // recheck applies another schema. The result stays in view, with the focus and the position, and a
 // file is not read again.
 func (p *Page) recheck() {
-	if isScripts := p.capture.held && p.capture.value.IsUndefined(); !p.holds && !isScripts {
-		p.load()
+	if p.phase < rechecking && !p.capture.fromScript {
+		p.load(nil)
 		return
 	}
 	stillCurrent := p.unload()
+	p.phase = rechecking
 	p.slowTimer.set(slowLoad, func() { p.showProgress(true) })
 	await(p.host.Call("call", "parse", p.schemaBytes()), func(_ js.Value, failure *problem) {
 		if stillCurrent() && p.settle(failure) {
@@ -103,20 +110,18 @@ func (p *Page) recheck() {
 // settle ends a read, and reports that there is a capture to show.
 func (p *Page) settle(failure *problem) bool {
 	p.showProgress(false)
-	p.loaded, p.holds, p.isLong = true, true, false
+	p.phase = loaded
 	if failure != nil {
 		p.fail(failure)
 	}
 	return failure == nil
 }
 
-func (p *Page) opened(failure *problem) {
-	landing := p.landing
-	p.landing = nil
+func (p *Page) opened(failure *problem, landing *place) {
 	if !p.settle(failure) {
 		return
 	}
-	if isComparing := p.panel == view.ComparePanel && !p.otherBox.empty(); !isComparing {
+	if isComparing := p.panel == view.ComparePanel && !p.otherBox.empty(); !isComparing && !p.capture.typed {
 		p.showPanel(view.ReplayPanel)
 	}
 	p.resetLists()
@@ -140,27 +145,26 @@ func (p *Page) showWelcome(shown bool) {
 // followScript shows the capture that toolreplay.parse has loaded.
 func (p *Page) followScript(loading js.Value) {
 	p.remember(p.capture.content)
-	p.capture.put(content{held: true, note: "Loaded by a script, through toolreplay.parse."})
+	p.capture.put(content{held: true, fromScript: true, note: "Loaded by a script, through toolreplay.parse."})
 	p.showWelcome(false)
 	restoreMasks()
 	stillCurrent := p.unload()
-	p.landing, p.holds = nil, false
 	await(loading, func(_ js.Value, failure *problem) {
 		if !stillCurrent() {
 			return
 		}
 		// The script's own calls go first.
-		p.slowTimer.set(scriptsTurn, func() { p.opened(failure) })
+		p.slowTimer.set(scriptsTurn, func() { p.opened(failure, nil) })
 	})
 }
 
 func (p *Page) showProgress(shown bool) {
 	p.slowTimer.stop()
+	p.isBusyForLong = shown
 	if !shown {
 		withdraw("loading", "verdict")
 		return
 	}
-	p.isLong = true
 	byID("loading-text").SetTextContent("Reading…")
 	show("loading", true)
 }

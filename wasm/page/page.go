@@ -24,7 +24,8 @@ type Page struct {
 	edits    []func(*view.Query)
 	asking   bool
 
-	afterDrawing func() // set by an edit, and run once its view is on the page
+	lastEditScrubs bool
+	afterDrawing   func() // set by an edit, and run once its view is on the page
 
 	panel             view.Panel
 	events, exchanges *scroller
@@ -61,10 +62,10 @@ func Start(host js.Value) {
 }
 
 // edit changes the query. One query is under way at a time; edits made
-// meanwhile are applied together, so a fast scrub skips frames and never lags.
+// meanwhile are applied together.
 func (p *Page) edit(change func(*view.Query)) {
-	if p.loaded {
-		p.edits = append(p.edits, change)
+	if p.phase == loaded {
+		p.edits, p.lastEditScrubs = append(p.edits, change), false
 		p.ask()
 	}
 }
@@ -76,9 +77,7 @@ func (p *Page) ask() {
 	q := &p.query
 	q.From, q.EventList.Rows, q.ExchangeList.Rows = q.Event, p.events.rows, p.exchanges.rows
 	q.Move, q.Follow, q.Overview = view.Move{}, false, false
-	// A jump needs the engine's answer before the next edit. A scrub does not.
-	for len(p.edits) > 0 && (q.Move.Kind == "" || q.Move.Kind == view.ToFraction) {
-		q.Move = view.Move{}
+	for len(p.edits) > 0 && q.Move.Kind == "" { // a jump needs the engine's answer before the next edit
 		p.edits[0](q)
 		p.edits = p.edits[1:]
 	}
@@ -93,7 +92,7 @@ func (p *Page) ask() {
 		p.asking = false
 		var answered view.View
 		switch {
-		case loads != p.loads || !p.loaded:
+		case loads != p.loads || p.phase != loaded:
 		case failure != nil:
 			p.fail(failure)
 		case json.Unmarshal([]byte(answer.String()), &answered) == nil:

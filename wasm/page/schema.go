@@ -15,10 +15,24 @@ func (p *Page) usesSchema() bool {
 	return p.schema.Truthy() && (!p.capture.example || p.schemaFor == p.capture.value.String())
 }
 
+func (p *Page) schemaUse() pane.SchemaUse {
+	switch {
+	case !p.schema.Truthy() && !p.schemaBox.empty():
+		return pane.SchemaUnreadable
+	case !p.usesSchema():
+		return ""
+	case !p.overview.HasCalls:
+		return pane.SchemaIdle
+	}
+	return pane.SchemaApplied
+}
+
 func (p *Page) drawChecked(checked *view.Checked) {
 	switch result := p.roots["schema-calls"]; {
 	case p.schema.Truthy() && !p.usesSchema():
 		result.Draw(pane.Remark("They are not applied to this example.")...)
+	case p.schemaUse() == pane.SchemaUnreadable:
+		result.Draw()
 	case p.usesSchema() || checked.Tested:
 		result.Draw(pane.Checked(checked)...)
 	default:
@@ -34,7 +48,11 @@ func (p *Page) schemaBytes() js.Value {
 }
 
 func (p *Page) readSchema() {
+	stillCurrent := p.schemaBox.nextRead()
 	apply := func(schema js.Value, result []tree.Node) {
+		if !stillCurrent() {
+			return
+		}
 		p.schema, p.schemaFor = schema, ""
 		if p.capture.example {
 			p.schemaFor = p.capture.value.String()

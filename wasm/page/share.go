@@ -24,7 +24,7 @@ func (p *Page) previewSharing() {
 	result := p.roots["sharing"]
 	p.markdown = ""
 	result.Draw()
-	if !p.loaded {
+	if p.phase != loaded {
 		return
 	}
 	level := maskLevel()

@@ -17,7 +17,6 @@ type tasks struct {
 	schemaFor           string   // the example that was on view when it was given
 	other               js.Value // the bytes of the second capture
 	otherIsA            bool
-	otherReads          int
 	markdown            string // the bug report on view
 }
 

@@ -22,11 +22,15 @@ func Conversation(c *view.Conversation, onlyFaulty bool) []node {
 }
 
 func trip(t view.Trip) node {
+	given := "Streamed"
+	if t.CameWhole {
+		given = "Response"
+	}
 	return el("article.trip", tree.Flag("data-current", t.Current),
 		el("header", el("h3", t.Title), el("span.id", t.ID),
 			when(t.Severity != "", el("span.severity", icon(string(t.Severity)), " "+string(t.Severity)))),
 		el("div.versions",
-			version("Streamed", t.Streamed, "visit"),
+			version(given, t.Streamed, "visit"),
 			version("Went back", t.WentBack, "visit"),
 			version("Result", t.Result, "visit")),
 	)

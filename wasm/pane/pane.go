@@ -87,3 +87,11 @@ func Sentence(text string) string {
 	}
 	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
 }
+
+// Trouble says why a task has no result.
+func Trouble(text string) []node {
+	return []node{el("p.outcome", icon("warning"), el("span", rich(Sentence(text))))}
+}
+
+// Remark is a line that is neither good nor bad news.
+func Remark(text string) []node { return []node{el("p.outcome.quiet", text)} }

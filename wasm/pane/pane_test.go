@@ -52,7 +52,7 @@ var atFault = view.Query{Move: view.Move{Kind: view.OpenCapture}}
 
 func TestTheVerdictAndTheFindingsSayWhatBroke(t *testing.T) {
 	v := viewOf(t, example(t, "input-resent"), atFault)
-	verdict := Verdict(v.Overview, false)
+	verdict := Verdict(v.Overview, "")
 	if text := textOf(verdict...); !strings.HasPrefix(text, "Broken: the whole input of book_ferry was sent again") || with("data-tone", "broken", verdict...) == nil {
 		t.Error(text)
 	}

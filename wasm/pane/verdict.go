@@ -4,13 +4,23 @@ import (
 	"github.com/toolreplay/toolreplay/replay/view"
 )
 
+// SchemaUse is what became of the user's schemas, or "" if there are none.
+type SchemaUse string
+
+// The uses.
+const (
+	SchemaApplied    SchemaUse = "checked against the schemas that you gave"
+	SchemaIdle       SchemaUse = "no response has a call to check against your schemas"
+	SchemaUnreadable SchemaUse = "not checked against your schemas, which cannot be read"
+)
+
 // Verdict is the answer, and what was recognised.
-func Verdict(o *view.Overview, withSchema bool) []node {
+func Verdict(o *view.Overview, schema SchemaUse) []node {
 	return []node{el("div.answer", attr("data-tone", string(o.Verdict)),
 		icon(string(o.Verdict)),
 		el("div", el("p.sentence", el("strong", o.Title+":"), rich(" "+o.Sentence)),
 			el("p.recognised", "Read as ", o.Recognised,
-				when(withSchema, el("span", " · checked against the schemas that you gave. ",
+				when(schema != "", el("span", " · "+string(schema)+". ",
 					button(".link", "Remove them", "clear-schema"))))),
 	)}
 }
@@ -33,9 +43,9 @@ func Problem(text string, withSchema bool) []node {
 	)}
 }
 
-// Stopped offers to go on after the user has stopped a long read.
-func Stopped() []node {
-	return offer("Reading was stopped; your capture is untouched.", "Read again", "read-again")
+// Stopped offers to go on after the user, a crash or a time-out has stopped the engine.
+func Stopped(why string) []node {
+	return offer(Sentence(why), "Read again", "read-again")
 }
 
 // FileChanged is for a file that has grown or moved. A browser reads a file only as it was when it was chosen.

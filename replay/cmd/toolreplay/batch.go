@@ -15,7 +15,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
-	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -23,6 +22,12 @@ import (
 type source struct {
 	path    string
 	isNamed bool // by the user, and not found in a folder
+}
+
+// isPassedOver reports a file that merely lies in a folder of captures.
+func (s source) isPassedOver(err error) bool {
+	refused, isRefusal := errors.AsType[*replay.Error](err)
+	return !s.isNamed && isRefusal && (refused.Code == replay.NoEvents || refused.Code == replay.Empty)
 }
 
 func isFolder(path string) bool {
@@ -60,10 +65,11 @@ func isFile(path string) bool {
 
 // digest is all that is kept of a file.
 type digest struct {
-	line     []byte
-	verdict  check.Verdict // "" with no report
-	codes    map[string]bool
-	messages []messageDigest
+	line      []byte
+	verdict   check.Verdict // "" with no report
+	isDamaged bool          // it has no report, though it is, or may be, a capture
+	codes     map[string]bool
+	messages  []messageDigest
 }
 
 type messageDigest struct {
@@ -85,13 +91,16 @@ func (r *reporter) runBatch(c console, paths []string, schema []byte) (status, e
 		totals.add(d)
 		if d.verdict != "" && d.verdict.IsAtLeast(r.failOn) {
 			result = faulty
-		} else if d.verdict == "" && sources[i].isNamed && result == sound {
+		} else if d.isDamaged && result == sound {
 			result = noReport
 		}
 	}
 	c.showProgress("")
 	if !r.asJSON {
 		totals.print(c, len(sources))
+	}
+	if result == sound && totals.files[withNoReport] == len(sources) {
+		return noReport, errors.New("no file here is a capture")
 	}
 	return result, nil
 }
@@ -132,7 +141,7 @@ func (r *reporter) digestOf(c console, s source, schema []byte) digest {
 	}
 	if err != nil {
 		r.printRefusal(c, s, err)
-		return digest{line: line.Bytes()}
+		return digest{line: line.Bytes(), isDamaged: !s.isPassedOver(err)}
 	}
 	diagnosed := diagnosisOf(parsed)
 	if r.asJSON {
@@ -170,35 +179,9 @@ func (r *reporter) printRefusal(c console, s source, err error) {
 	case r.asJSON:
 		failure := map[string]any{"code": code, "text": err.Error()}
 		_ = c.printJSON(map[string]any{"file": s.path, "error": failure}) // plain data, into memory
-	case !s.isNamed && (code == replay.NoEvents || code == replay.Empty):
+	case s.isPassedOver(err):
 		fmt.Fprintf(c.out, "%s: no capture\n", wtf8.Visible(s.path))
 	default:
 		fmt.Fprintf(c.out, "%s: no report: %s\n", wtf8.Visible(s.path), wtf8.Visible(err.Error()))
 	}
-}
-
-type totals struct {
-	files, findings, models tally
-	byModel                 map[string]tally
-}
-
-func newTotals() *totals { return &totals{tally{}, tally{}, tally{}, map[string]tally{}} }
-
-func (t *totals) add(d digest) {
-	t.files[cmp.Or(string(d.verdict), "with no report")]++
-	for code := range d.codes {
-		t.findings[code]++
-	}
-	for _, m := range d.messages {
-		if t.models[m.model]++; t.byModel[m.model] == nil {
-			t.byModel[m.model] = tally{}
-		}
-		t.byModel[m.model][string(m.verdict)]++
-	}
-}
-
-func (t *totals) print(c console, files int) {
-	fmt.Fprintf(c.out, "\n%s\n", strings.TrimSuffix(phrase.Count(files, "file")+": "+t.files.String(), ": "))
-	t.findings.print(c.out, "Files by finding", func(string) string { return "" })
-	t.models.print(c.out, "Messages by model", func(model string) string { return ": " + t.byModel[model].String() })
 }

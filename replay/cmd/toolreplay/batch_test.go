@@ -56,6 +56,17 @@ func TestAFolderGivesALineEachAndTotals(t *testing.T) {
 	}
 }
 
+func TestAFolderFailsIfARecordingIsDamagedOrNoneIsThere(t *testing.T) {
+	for _, files := range []map[string]string{
+		{"a.sse": "@basics/chat-complete.sse", "cut.har": `{"log":{"entries":[{"request":`}, {"notes.md": "hello"}, {},
+	} {
+		var out strings.Builder
+		if got := run(console{out: &out, errOut: &out}, []string{folderOf(t, files)}); got != noReport {
+			t.Errorf("exit %d\n%s", got, &out)
+		}
+	}
+}
+
 func TestABatchAsJSONHasALineForEachFileInOrder(t *testing.T) {
 	var out strings.Builder
 	run(console{out: &out}, []string{"--json", folderOf(t, map[string]string{"a": "@basics/chat-complete.sse", "b": ""})})

@@ -31,6 +31,9 @@ func compareFiles(c console, files []string, asJSON bool) (status, error) {
 		}
 		sides = append(sides, side)
 	}
+	if err := compare.Check(sides[0], sides[1]); err != nil {
+		return noReport, err
+	}
 	comparison := compare.Captures(sides[0], sides[1])
 	result := faulty
 	if comparison.Equal {

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
+	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/redact"
 )
@@ -88,6 +90,10 @@ func (e *exporter) chooseMessage(c console, diagnosed *capture.Capture) error {
 	e.message = diagnosed.FirstFaulty()
 	if e.message >= count && count > 0 && e.format != markdown {
 		e.message = count - 1
+	}
+	isInRequest := func(f *check.Finding) bool { return f.Request != nil && f.Severity != check.Note }
+	if e.format != markdown && count > 0 && slices.ContainsFunc(diagnosed.Findings, isInRequest) {
+		c.warn("a fixture holds only a response, and not the fault in a request; toolreplay redact keeps both")
 	}
 	if count > 1 && e.message < count {
 		c.warn(fmt.Sprintf("the capture has messages 0 to %d; this is --message %d", count-1, e.message))

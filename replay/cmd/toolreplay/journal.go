@@ -15,6 +15,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/relay"
+	"github.com/toolreplay/toolreplay/replay/internal/watch"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -25,7 +26,7 @@ type journal struct {
 	file  *relay.File // or nil
 	queue chan saved
 	done  chan struct{}
-	watch relay.Watch
+	watch watch.Watch
 
 	exchanges, unsaved int
 	verdicts           tally
@@ -85,7 +86,9 @@ func (j *journal) tell(s saved) {
 	const shownPath = 100
 	judged := j.watch.Judge(s.Exchange, s.entry)
 	if s.IsOwnAnswer { // our own refusal is no finding
-		judged.Findings = slices.DeleteFunc(judged.Findings, func(f *check.Finding) bool { return !isAboutEcho(f) })
+		judged.Findings = slices.DeleteFunc(judged.Findings, func(f *check.Finding) bool {
+			return !watch.IsAboutEcho(f)
+		})
 	}
 	j.count(judged, s.IsOwnAnswer)
 	line := fmt.Sprintf("%4d %s %s", j.exchanges, s.Method, wtf8.Head(s.Path, shownPath))
@@ -103,14 +106,7 @@ func (j *journal) tell(s saved) {
 	}
 }
 
-func isAboutEcho(f *check.Finding) bool {
-	about := []string{
-		check.EchoChanged.Code, check.EchoDropped.Code, check.CutCallRun.Code, check.ReasoningMissing.Code,
-	}
-	return f.Severity != check.Note && slices.Contains(about, f.Code)
-}
-
-func (j *journal) count(judged relay.Judgement, isOwnAnswer bool) {
+func (j *journal) count(judged watch.Judgement, isOwnAnswer bool) {
 	j.exchanges++
 	j.calls, j.echoes = j.calls+len(judged.Calls), j.echoes+judged.Echoes
 	if verdict := check.VerdictOf(judged.Findings); judged.IsModels && !isOwnAnswer {
@@ -120,14 +116,14 @@ func (j *journal) count(judged relay.Judgement, isOwnAnswer bool) {
 		}
 	}
 	for _, f := range judged.Findings {
-		if isAboutEcho(f) {
+		if watch.IsAboutEcho(f) {
 			j.brokenEchoes++
 			j.firstBrokenEcho = cmp.Or(j.firstBrokenEcho, f.Text)
 		}
 	}
 }
 
-func (j *journal) outcome(judged relay.Judgement, isOwnAnswer bool) string {
+func (j *journal) outcome(judged watch.Judgement, isOwnAnswer bool) string {
 	const shownCalls = 200
 	verdict := check.VerdictOf(judged.Findings)
 	title := "  " + j.errColours.verdict(verdict, capture.VerdictTitle(verdict)) + ": "

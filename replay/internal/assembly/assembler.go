@@ -134,6 +134,10 @@ func (a *Assembler) choice(r *response, choice int) *builder {
 		Rules: r.rules, Store: a.store, Exchange: a.exchange,
 		Response: r.number, Choice: choice, ID: r.id, Request: r.request,
 	}}
+	if len(a.builders) > 0 { // the messages of a log tend to be alike
+		const mostForeseen = 256
+		m.Records = make([]Record, 0, min(a.builders[len(a.builders)-1].now(), mostForeseen))
+	}
 	if len(r.choices) > 0 {
 		put(&r.laterChoices, choice, m)
 	}

@@ -19,6 +19,9 @@ func (m *builder) callDelta(e *event.Event, text jsonscan.Value) *draft {
 		m.depart(IndexMissing, nil, "", "")
 	}
 	b := m.continuedCall(e)
+	if b != nil && e.MeansLatest() && m.Rules.JoinsByIndex && e.ID.Text == "" && !m.InnerParts {
+		m.depart(IndexMissing, nil, "", "")
+	}
 	if b == nil {
 		m.MidCall = m.MidCall || m.startsInMidCall(e)
 		b = m.open(e)

@@ -15,7 +15,9 @@ func (m *builder) fragment(e *event.Event, value jsonscan.Value) *draft {
 		}
 		return b
 	}
-	if b.Closed > 0 && !value.Empty() {
+	if isLate := b.Closed > 0 && !value.Empty(); isLate && m.Rules.StopsEarly && b.Number < len(m.Blocks)-1 {
+		b.Closed, b.Snapshots = 0, nil
+	} else if isLate {
 		m.depart(DeltaAfterStop, b, "", "")
 	}
 	if e.Kind == event.PathValue {

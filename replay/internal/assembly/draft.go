@@ -71,7 +71,7 @@ func withRoom[T any](list []T) []T {
 	if len(list) < cap(list) {
 		return list
 	}
-	const smallest = 8
+	const smallest = 16
 	return append(make([]T, 0, 2*len(list)+smallest), list...)
 }
 

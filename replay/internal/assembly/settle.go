@@ -34,7 +34,7 @@ func markNamesakes(calls []*Block) {
 	}
 	latest := map[string]*Block{}
 	for _, call := range calls {
-		if other := latest[call.Name]; other != nil {
+		if other := latest[call.Name]; other != nil && call.Name != "" {
 			call.HasNamesake, other.HasNamesake = true, true
 		}
 		latest[call.Name] = call
@@ -240,7 +240,8 @@ func (m *builder) wasCut(b *draft) bool {
 	if b.Kind == event.FreeTextCall && (b.Closed == 0 || b.Withdrawn || m.Rules.Whole) {
 		return true
 	}
-	if m.Rules.Whole && m.Rules.ValueInput { // a value parses however little of it was written
+	// a value parses however little of it was written
+	if m.Rules.Whole && m.Rules.ValueInput {
 		return m.Stop != event.Paused
 	}
 	if len(b.Raw) > 0 {

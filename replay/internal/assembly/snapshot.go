@@ -46,7 +46,7 @@ func (m *builder) finishedCall(e *event.Event) *draft {
 	if b == nil {
 		b = m.open(e)
 	}
-	b.Closed = cmp.Or(b.Closed, m.now())
+	b.Closed, b.Rejection = cmp.Or(b.Closed, m.now()), e.Detail
 	return b
 }
 

@@ -78,6 +78,10 @@ func (s *Spot) findText(b *event.Batch, payload jsonscan.Value) bool {
 
 // Fits reports that the same texts of the batch are empty in this payload as when the spot was found.
 func (s *Spot) Fits(payload jsonscan.Value) bool {
+	return len(s.loose) == 0 || s.fitsLooseTexts(payload)
+}
+
+func (s *Spot) fitsLooseTexts(payload jsonscan.Value) bool {
 	for _, place := range s.loose {
 		if payload.At(place).Empty() == (place == s.text) {
 			return false

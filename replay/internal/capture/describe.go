@@ -13,10 +13,13 @@ import (
 const shownText = 80
 
 // Title names a block in a list or a heading.
-func Title(b *assembly.Block) string {
+func Title(b *assembly.Block) string { return NameOf(b) + b.Ordinal() }
+
+// NameOf is the Title without the ordinal that tells namesakes apart.
+func NameOf(b *assembly.Block) string {
 	switch {
 	case b.Kind.IsCall() && b.Name != "":
-		return wtf8.Head(b.Name, shownText) + b.Ordinal()
+		return wtf8.Head(b.Name, shownText)
 	case b.Kind.IsCall():
 		return fmt.Sprintf("call %d (no name)", b.Call+1)
 	case b.Kind == event.TextBlock:

@@ -120,17 +120,28 @@ func (c *Capture) FirstFaulty() int {
 	return 0
 }
 
-// Heading says which view it is, as in "Request 2 of 3".
-func (c *Capture) Heading(index int) string {
+// Name says which view it is, as in "Request 2".
+func (c *Capture) Name(index int) string {
 	switch r := c.RequestAt(index); {
 	case index < len(c.Messages):
-		return fmt.Sprintf("Message %d of %d", index+1, len(c.Messages))
+		return fmt.Sprint("Message ", index+1)
 	case r == nil:
 		return "Error"
 	case r.Form == history.Body:
-		return fmt.Sprintf("Request %d of %d", index-len(c.Messages)+1, len(c.Requests))
+		return fmt.Sprint("Request ", index-len(c.Messages)+1)
 	}
-	return fmt.Sprintf("History %d of %d", index-len(c.Messages)+1, len(c.Requests))
+	return fmt.Sprint("History ", index-len(c.Messages)+1)
+}
+
+// Heading is the Name, and how many there are of its kind, as in "Request 2 of 3".
+func (c *Capture) Heading(index int) string {
+	switch {
+	case index < len(c.Messages):
+		return fmt.Sprint(c.Name(index), " of ", len(c.Messages))
+	case c.RequestAt(index) != nil:
+		return fmt.Sprint(c.Name(index), " of ", len(c.Requests))
+	}
+	return c.Name(index)
 }
 
 // Label tells a view from the others: its dialect, model, request and size.

@@ -3,11 +3,11 @@ package check
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/schema"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -27,16 +27,16 @@ type SchemaFault struct {
 const unknownTool = "unknown-tool"
 
 var (
-	schemaFaultLine = regexp.MustCompile(`^\s*: toolreplay schema message=(\d{1,9}) call=(\d{1,9}) ` +
+	schemaFaultLine = lazy.Regexp(`^\s*: toolreplay schema message=(\d{1,9}) call=(\d{1,9}) ` +
 		`character=(\d{1,9}) rule=([\w$-]{1,40})(?: property=([\w.$-]{1,80}))?`)
-	plainProperty = regexp.MustCompile(`^[\w.$-]{1,80}$`)
+	plainProperty = lazy.Regexp(`^[\w.$-]{1,80}$`)
 )
 
 // Line writes the fault.
 func (f SchemaFault) Line() string {
 	line := fmt.Sprintf(": toolreplay schema message=%d call=%d character=%d rule=%s",
 		f.Message, f.Call, f.Character, f.Rule)
-	if plainProperty.MatchString(f.Property) {
+	if plainProperty().MatchString(f.Property) {
 		line += " property=" + f.Property
 	}
 	return line + "\n"
@@ -47,7 +47,7 @@ func ReadSchemaFaults(text []byte) (faults []SchemaFault, end int) {
 	const longestLine = 300
 	at := bytes.Index(scan.Head(text, longestLine), []byte(": toolreplay schema"))
 	for at >= 0 {
-		match := schemaFaultLine.FindSubmatch(scan.Head(text[at:], longestLine))
+		match := schemaFaultLine().FindSubmatch(scan.Head(text[at:], longestLine))
 		if match == nil {
 			break
 		}

@@ -23,7 +23,7 @@ var ErrorQuoted = &Check{
 	Code: "error-quoted", Severity: Error,
 	When: "The capture is only an error message or body. Where its wording proves a fault, that fault's code is " +
 		"given instead, and arguments that it quotes whole are diagnosed as a call.",
-	Fix: "Capture the exchange that failed, with its request and its response (see docs/capturing.md), " +
+	Fix: "Capture the exchange that failed, with its request and its response (the manual says how), " +
 		"and paste that.",
 	listed: maxListed,
 }

@@ -2,10 +2,10 @@ package check
 
 import (
 	"bytes"
-	"regexp"
 	"unicode/utf8"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
 
@@ -33,19 +33,19 @@ var mistakes = []mistake{
 	{"trailing text after its end", func(f failure) bool { return f.state == jsonscan.Done }},
 	{"single quotes", func(f failure) bool { return f.found == '\'' && (f.state.WantsValue() || f.state.WantsKey()) }},
 	{"a trailing comma", func(f failure) bool { return scan.IsOneOf(f.found, "}]") && f.follows(",") }},
-	{"a Python literal", func(f failure) bool { return f.state.WantsValue() && pythonLiteral.Match(f.rest) }},
-	{"a missing comma", func(f failure) bool { return f.state == jsonscan.WantComma && nextMember.Match(f.rest) }},
+	{"a Python literal", func(f failure) bool { return f.state.WantsValue() && pythonLiteral().Match(f.rest) }},
+	{"a missing comma", func(f failure) bool { return f.state == jsonscan.WantComma && nextMember().Match(f.rest) }},
 	{"an unquoted value", isUnquotedValue}, // {"harbour": Pellwick}
 	{"an unquoted key", isUnquotedKey},     // {harbour: "Pellwick"}
 }
 
 var (
-	pythonLiteral = regexp.MustCompile(`^(True|False|None)\b`)
-	nextMember    = regexp.MustCompile(`^"[^"]*"\s*:`)
-	unquotedKey   = regexp.MustCompile(`^[\pL\pN_]+\s*:`)
+	pythonLiteral = lazy.Regexp(`^(True|False|None)\b`)
+	nextMember    = lazy.Regexp(`^"[^"]*"\s*:`)
+	unquotedKey   = lazy.Regexp(`^[\pL\pN_]+\s*:`)
 
 	// After a stray quote, the string's real end follows: another quote, then a delimiter.
-	stringGoesOn = regexp.MustCompile(`^[^"]*("[^"]*)*?"\s*([,}\]]|$)`)
+	stringGoesOn = lazy.Regexp(`^[^"]*("[^"]*)*?"\s*([,}\]]|$)`)
 )
 
 // mistakeAt names the mistake at the offending character, or returns "".
@@ -86,8 +86,8 @@ func (f failure) foundLetter() bool {
 }
 
 func restMatches(pattern string) func(failure) bool {
-	compiled := regexp.MustCompile(pattern)
-	return func(f failure) bool { return compiled.Match(f.rest) }
+	compiled := lazy.Regexp(pattern)
+	return func(f failure) bool { return compiled().Match(f.rest) }
 }
 
 func opensInKey(f failure) bool {
@@ -98,7 +98,7 @@ func followsStrayQuote(f failure) bool {
 	if f.state != jsonscan.WantComma || !f.follows(`"`) || scan.IsOneOf(f.found, ":]}") {
 		return false
 	}
-	return !nextMember.Match(f.rest) && stringGoesOn.Match(f.rest)
+	return !nextMember().Match(f.rest) && stringGoesOn().Match(f.rest)
 }
 
 // isUnquotedValue leaves out plain prose, which is no value at all.
@@ -107,5 +107,5 @@ func isUnquotedValue(f failure) bool {
 }
 
 func isUnquotedKey(f failure) bool {
-	return f.state.WantsKey() && f.foundLetter() && unquotedKey.Match(f.rest)
+	return f.state.WantsKey() && f.foundLetter() && unquotedKey().Match(f.rest)
 }

@@ -70,15 +70,14 @@ var StopUnexplained = &Check{
 	Cause: "A provider that gave up, or a gateway that has no word for what it was told.",
 	Fix:   "Treat the response as cut: retry, and capture upstream to see the provider's own reason.",
 	onMessage: func(p *pass) {
-		word := quote(p.StopReason.Word)
-		switch p.Stop {
+		switch stop := p.StopReason; p.Stop {
 		case event.Interrupted:
-			f := p.report(p.StopReason.Event, sprintf("the provider's stream broke off: the stop reason is %s.", word),
-				"")
+			clause := sprintf("the provider's stream broke off: the stop reason is %s.", quote(stop.Word))
+			f := p.report(stop.Event, clause, "")
 			f.Severity, f.Cause = Gap, "A dropped connection or a time-out between the SDK and the provider."
 		case event.Unexplained:
-			p.report(p.StopReason.Event, sprintf("the stop reason is %s, which is not known as a normal end.", word),
-				"")
+			clause := sprintf("the stop reason is %s, which is not known as a normal end.", quote(stop.Word))
+			p.report(stop.Event, clause, "")
 		}
 	},
 }

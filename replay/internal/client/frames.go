@@ -3,12 +3,12 @@ package client
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -103,13 +103,13 @@ func linesOf(m *assembly.Message) (first, last int) {
 			first, last = min(first, hole.Line), max(last, hole.Line)
 		}
 	}
-	for first > 1 && carriesNoEvent.Match(m.Store.Line(first-1)) {
+	for first > 1 && carriesNoEvent().Match(m.Store.Line(first-1)) {
 		first--
 	}
 	return first, last
 }
 
-var carriesNoEvent = regexp.MustCompile(`^($|:|id:|retry:|event:|data: *$)`)
+var carriesNoEvent = lazy.Regexp(`^($|:|id:|retry:|event:|data: *$)`)
 
 // lineParser is the standard's SSE parser. Its methods return false where the lines prove to be no wire's.
 type lineParser struct {

@@ -3,9 +3,9 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
@@ -64,9 +64,7 @@ func (c *call) at(event int) *Place {
 	return &Place{Message: c.message.number, Call: &c.Call, Event: event, Line: c.message.Line(event)}
 }
 
-func (c *call) title() string {
-	return phrase.Code(strings.TrimSuffix(capture.Title(c.Block), c.Ordinal())) + c.Ordinal()
-}
+func (c *call) title() string { return phrase.Code(capture.NameOf(c.Block)) + c.Ordinal() }
 
 // text is what to compare: the input, or the raw text where there is none.
 func (c *call) text() []byte {
@@ -82,6 +80,14 @@ func (c *call) finalText() []byte {
 		return c.Snapshots[n-1].Text
 	}
 	return c.Input()
+}
+
+// Check refuses two captures that give nothing to compare.
+func Check(a, b *capture.Capture) error {
+	if len(a.Messages)+len(b.Messages) == 0 {
+		return errors.New("neither capture holds a response, so there is nothing to compare")
+	}
+	return nil
 }
 
 // Captures says whether b is as good as a.
@@ -101,9 +107,6 @@ func Captures(a, b *capture.Capture) Comparison {
 	result.Equal = true
 	result.Summary = fmt.Sprintf("Equal: both captures give the same %s and text, and B has no fault that A lacks.",
 		phrase.Count(len(calls), "call"))
-	if len(before)+len(after) == 0 {
-		result.Summary = "Equal: neither capture holds a response, and B has no fault that A lacks."
-	}
 	return result
 }
 

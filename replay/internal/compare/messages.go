@@ -98,11 +98,12 @@ func pairInOrder(before, after []*message) {
 
 // compareMessages looks at all but the calls.
 func compareMessages(before, after []*message) (items []Item) {
-	if len(before) == 0 || len(after) == 0 || before[0].Rules.ArgumentsOnly || after[0].Rules.ArgumentsOnly {
+	hasBoth := len(before) > 0 && len(after) > 0
+	if hasBoth && (before[0].Rules.ArgumentsOnly || after[0].Rules.ArgumentsOnly) {
 		return nil
 	}
 	// A framework may give a whole run as one message.
-	if isRegrouped := len(before) != len(after) && before[0].Rules.Name != after[0].Rules.Name; isRegrouped {
+	if isRegrouped := hasBoth && len(before) != len(after) && before[0].Rules.Name != after[0].Rules.Name; isRegrouped {
 		return compareTexts(before, after)
 	}
 	for _, a := range before {

@@ -56,7 +56,8 @@ type Recording struct {
 // Unread is a recorded exchange that gave no events.
 type Unread struct {
 	*Exchange
-	Problem string // set if it was a stream whose body we could not get at
+	Problem    string // set if it was a stream whose body we could not get at
+	IsForModel bool   // its request went to a model, which sent nothing that can be read
 }
 
 // entry is an exchange as a container holds it.
@@ -75,7 +76,13 @@ type container struct {
 	ifMissing string // how to save a body that the file lacks
 
 	// open returns no entries and no error for a text of another kind.
-	open func(text []byte) (iter.Seq[entry], error)
+	open func(text []byte) (contents, error)
+}
+
+// contents is a container's exchanges, and the offset at which it ends.
+type contents struct {
+	entries iter.Seq[entry]
+	end     int
 }
 
 var containers = []container{har, jsonRecording, yamlRecording}
@@ -83,54 +90,37 @@ var containers = []container{har, jsonRecording, yamlRecording}
 // headSize is how far into the text a container must begin. Prose or a fence may come first.
 const headSize = 512
 
-// Open returns the recordings in a text, or nil if it is no container. They end with the first error.
-func Open(text []byte, notes *store.Notes) (iter.Seq2[Recording, error], error) {
-	for _, c := range containers {
-		entries, err := c.open(text)
-		if err != nil {
-			return nil, err
-		}
-		if entries != nil {
-			notes.Recognise(c.name)
-			return c.recordings(entries, notes), nil
-		}
+func (e *entry) moveDown(lines int) {
+	e.Line, e.RequestLine, e.body.Line = e.Line+lines, e.RequestLine+lines, e.body.Line+lines
+	for i := range e.body.Marks {
+		e.body.Marks[i].Line += lines
 	}
-	return nil, nil
 }
 
-func (c container) recordings(entries iter.Seq[entry], notes *store.Notes) iter.Seq2[Recording, error] {
-	return func(yield func(Recording, error) bool) {
-		total := 0
-		for e := range entries {
-			body, err := Unpack(e.body.Text, notes)
-			total += len(body) + len(e.request)
-			if total > refusal.MaxBytes || errors.Is(err, refusal.ErrTooLarge) {
-				yield(Recording{}, refusal.ErrTooLarge)
-				return
-			}
-			exchange := e.Exchange
-			recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType) || e.isEventList}
-			recording.ContentType = e.contentType
-			recording.Request, _ = Unpack(e.request, notes) // the response is worth reading without it
-			switch {
-			case err != nil:
-				recording.Problem = err.Error()
-			case len(body) == 0:
-				recording.Problem = "its body is not in the file; " + c.ifMissing
-			case e.encoding == "br" && !utf8.Valid(body) && !wire.IsAWS(body): // Brotli has no magic number
-				recording.Problem = unknownCompression("Brotli").Error()
-			default:
-				recording.Body = e.body
-				recording.Body.Text = body
-				if len(body) != len(e.body.Text) { // it was unpacked
-					recording.Body.Exact, recording.Body.Marks = false, nil
-				}
-			}
-			if !yield(recording, nil) {
-				return
-			}
+func (c container) unpack(e entry, notes *store.Notes) (Recording, error) {
+	body, err := Unpack(e.body.Text, notes)
+	if errors.Is(err, refusal.ErrTooLarge) {
+		return Recording{}, err
+	}
+	exchange := e.Exchange
+	recording := Recording{Exchange: &exchange, Streamed: isStream(e.contentType) || e.isEventList}
+	recording.ContentType = e.contentType
+	recording.Request, _ = Unpack(e.request, notes) // the response is worth reading without it
+	switch {
+	case err != nil:
+		recording.Problem = err.Error()
+	case len(body) == 0:
+		recording.Problem = "its body is not in the file; " + c.ifMissing
+	case e.encoding == "br" && !utf8.Valid(body) && !wire.IsAWS(body): // Brotli has no magic number
+		recording.Problem = unknownCompression("Brotli").Error()
+	default:
+		recording.Body = e.body
+		recording.Body.Text = body
+		if len(body) != len(e.body.Text) { // it was unpacked
+			recording.Body.Exact, recording.Body.Marks = false, nil
 		}
 	}
+	return recording, nil
 }
 
 func isStream(contentType string) bool {

@@ -10,11 +10,11 @@ import (
 )
 
 func open(t *testing.T, text string) (list []Recording) {
-	recordings, err := Open([]byte(text), &store.Notes{})
-	if err != nil || recordings == nil {
+	file, err := Open([]byte(text), &store.Notes{})
+	if err != nil || file == nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	for recording, err := range recordings {
+	for recording, err := range file.Recordings {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -49,7 +49,7 @@ func TestAMissingBodyIsExplained(t *testing.T) {
 
 func TestOtherTextIsNoContainer(t *testing.T) {
 	for _, text := range []string{`{"log":{"level":"info"}}`, "interactions: many", "data: {}"} {
-		if recordings, err := Open([]byte(text), &store.Notes{}); recordings != nil || err != nil {
+		if file, err := Open([]byte(text), &store.Notes{}); file != nil || err != nil {
 			t.Errorf("%s: %v", text, err)
 		}
 	}

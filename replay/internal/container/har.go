@@ -3,7 +3,6 @@ package container
 import (
 	"encoding/base64"
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -24,20 +23,20 @@ var har = container{
 
 var harHead = jsonHead(`"log"\s*:\s*\{`)
 
-func openHAR(text []byte) (iter.Seq[entry], error) {
+func openHAR(text []byte) (contents, error) {
 	root, err := parseJSON(text, harHead)
 	entries := root.Get("log").Get("entries")
 	if !entries.Exists() { // perhaps a JSON log line with a field named "log"
-		return nil, err
+		return contents{}, err
 	}
-	return func(yield func(entry) bool) {
+	return contents{end: endOf(root), entries: func(yield func(entry) bool) {
 		lines, requests := scan.CountFrom(text, 0, 1), new(jsonscan.Series)
 		for item := range entries.Items() {
 			if !yield(harEntry(item, lines, requests)) {
 				return
 			}
 		}
-	}, nil
+	}}, nil
 }
 
 func harEntry(item jsonscan.Value, lines *scan.LineCounter, requests *jsonscan.Series) entry {

@@ -2,9 +2,9 @@ package container
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
@@ -12,13 +12,13 @@ import (
 
 // jsonHead matches the start of a JSON object, up to a key that marks a container.
 // Scalar members may stand before that key.
-func jsonHead(keyAndOpener string) *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[\r\n])[ \t]*(\{)\s*(?:"\w+"\s*:[^,{\[]+,\s*)*` + keyAndOpener)
+func jsonHead(keyAndOpener string) lazy.Pattern {
+	return lazy.Regexp(`(?:^|[\r\n])[ \t]*(\{)\s*(?:"\w+"\s*:[^,{\[]+,\s*)*` + keyAndOpener)
 }
 
 // parseJSON reads the object whose start head matches. It is absent if there is none.
-func parseJSON(text []byte, head *regexp.Regexp) (jsonscan.Value, error) {
-	match := head.FindSubmatchIndex(scan.Head(text, headSize))
+func parseJSON(text []byte, head lazy.Pattern) (jsonscan.Value, error) {
+	match := head().FindSubmatchIndex(scan.Head(text, headSize))
 	if match == nil {
 		return jsonscan.Value{}, nil
 	}
@@ -90,4 +90,12 @@ func (n jsonNode) json() []byte { return n.value.Raw() }
 func lineOf(value jsonscan.Value, lines *scan.LineCounter) int {
 	start, _ := value.Span()
 	return lines.LineOf(start)
+}
+
+func endOf(value jsonscan.Value) int {
+	if !value.Exists() {
+		return 0
+	}
+	_, end := value.Span()
+	return end
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -12,16 +13,13 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/wire"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // parseYAML reads the document from offset start, up to any Markdown fence.
 func parseYAML(text []byte, start int) (node, error) {
-	end := start
-	for end < len(text) && !scan.Has(text, end, "```") {
-		end = scan.NextLine(text, end)
-	}
-	document := text[start:end]
+	document := text[start:endOfYAML(text, start)]
 	if above := scan.CountBreaks(text[:start]); above > 0 { // keeps the library's line numbers true
 		document = append(bytes.Repeat([]byte("\n"), above), document...)
 	}
@@ -37,6 +35,16 @@ func parseYAML(text []byte, start int) (node, error) {
 		return nil, err
 	}
 	return yamlNode{root}, nil
+}
+
+// endOfYAML stops at a code fence, and at a stream beneath, whose lines would pass for keys.
+func endOfYAML(text []byte, start int) (end int) {
+	startsHere := func(other string) bool { return scan.Has(text, end, other) }
+	others := []string{"```", wire.DataField + " {", wire.EventField}
+	for end = start; end < len(text) && !slices.ContainsFunc(others, startsHere); {
+		end = scan.NextLine(text, end)
+	}
+	return end
 }
 
 // decodeDocuments returns them as a list, since some recorders write one for each exchange.

@@ -114,7 +114,7 @@ func (f *follower) traceStep(r *Review, p *pairing, step []Call) {
 	if fresh == nil {
 		return
 	}
-	f.sent.match(fresh, p.anchors[step[0].step], step[0].step == p.step)
+	f.sent.match(fresh, p.anchors[step[0].step], step[0].step == p.step, r.Selective)
 	for _, echo := range fresh {
 		f.origins[echo.key] = echo.Sent
 		switch {

@@ -139,15 +139,10 @@ func (e *Echo) textChange() Change {
 
 // holdsSibling reports an echo that is the text of several calls, in order or interleaved. Those have then gone back.
 func (e *Echo) holdsSibling() bool {
-	const searched = 64
 	calls := e.Sent.calls
 	rest := bytes.Replace(e.Text, e.Sent.Raw, nil, 1)
-	length := 0
-	for _, call := range calls {
-		length += len(call.Raw)
-	}
 	for _, sibling := range calls[:min(len(calls), searched)] {
-		isPart := len(sibling.Raw) > len("{}") && bytes.Contains(rest, sibling.Raw) || length == len(e.Text)
+		isPart := len(sibling.Raw) > len("{}") && bytes.Contains(rest, sibling.Raw) || e.Sent.length == len(e.Text)
 		if sibling != e.Sent && isPart && (!sibling.wentBack || !bytes.Equal(sibling.Raw, e.Sent.Raw)) {
 			e.Other, sibling.wentBack = cmp.Or(e.Other, sibling.Block), true
 		}

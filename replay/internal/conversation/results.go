@@ -80,7 +80,8 @@ func newPairing(r *history.Request) *pairing {
 
 // isStartOf reports that a walk through r would begin just as this one went.
 func (p *pairing) isStartOf(r *history.Request) bool {
-	hasSameRules := r.Rules == p.Rules && r.Provider() == p.provider && r.Stored == p.Stored && r.Selective == p.Selective
+	hasSameRules := r.Rules == p.Rules && r.Provider() == p.provider && r.Stored == p.Stored &&
+		r.Selective == p.Selective
 	isSameTurn := func(a, b history.Entry) bool { return a.Turn == b.Turn && a.Continues == b.Continues }
 	return hasSameRules && r.Form == history.Body && p.Form == history.Body && len(r.Entries) >= len(p.Entries) &&
 		slices.EqualFunc(p.Entries, r.Entries[:len(p.Entries)], isSameTurn)
@@ -207,6 +208,7 @@ func (p *pairing) takeResult(at history.Place, part *history.Part) {
 		if part.ID == "" && p.At(call.Place).ID != "" {
 			p.checkID(result)
 		}
+	case isRepeat && part.MayRepeat:
 	case isRepeat && part.ID != "":
 		p.breach(ResultDuplicate, result).Other = earlier
 	case p.step > p.afterHole:

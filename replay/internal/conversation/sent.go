@@ -22,6 +22,8 @@ type response struct {
 	Message       *assembly.Message
 	MessageNumber int
 	calls         []*Sent
+	pending       int    // the calls before this have gone back
+	length        int    // of all their texts
 	anchor        uint64 // the digest of its request's last turn, or 0 if that is not known
 }
 
@@ -45,14 +47,18 @@ func (s *sentCalls) noteRequest(r *history.Request) {
 		s.anchors = map[int]uint64{}
 	}
 	for n := range r.Answers {
-		s.anchors[r.FirstMessage+n] = anyAnchor + 1 // a request with no turns is like no other
+		s.anchors[r.FirstMessage+n] = noTurns
 		if len(r.Entries) > 0 {
 			s.anchors[r.FirstMessage+n] = r.Entries[len(r.Entries)-1].Digest
 		}
 	}
 }
 
-const anyAnchor = 0
+// The anchors that are no turn's digest.
+const (
+	anyAnchor = iota // the request is not in the capture
+	noTurns          // it has no turns, so no step stands just after it
+)
 
 func (s *sentCalls) takeUpTo(messages []*assembly.Message, end int) {
 	if s.byID == nil {
@@ -70,6 +76,7 @@ func (s *sentCalls) takeUpTo(messages []*assembly.Message, end int) {
 		for _, call := range m.Calls {
 			sent := &Sent{Block: call, response: r}
 			r.calls, s.all = append(r.calls, sent), append(s.all, sent)
+			r.length += len(call.Raw)
 			s.byID[call.ID] = append(s.byID[call.ID], sent)
 		}
 	}
@@ -86,11 +93,11 @@ func (s *sentCalls) ofResponse(id string) []*Sent {
 
 // match gives the new calls of one step their origins, by ever weaker likenesses.
 // Anchor is the digest of the turn before the step.
-func (s *sentCalls) match(echoes []*Echo, anchor uint64, isLastStep bool) {
+func (s *sentCalls) match(echoes []*Echo, anchor uint64, isLastStep, isSelective bool) {
 	if len(s.all) == 0 {
 		return
 	}
-	m := matcher{sentCalls: s, anchor: anchor, isLastStep: isLastStep}
+	m := matcher{sentCalls: s, anchor: anchor, isLastStep: isLastStep, isSelective: isSelective}
 	for _, likeness := range []func(*Echo) *Sent{m.byIDAndInput, m.byIDAlone, m.byNameAndInput, m.byNameAndOrder} {
 		for _, echo := range echoes {
 			if echo.Sent == nil {
@@ -102,9 +109,10 @@ func (s *sentCalls) match(echoes []*Echo, anchor uint64, isLastStep bool) {
 
 type matcher struct {
 	*sentCalls
-	anchor     uint64
-	isLastStep bool
-	source     *response // that another call of the step came from
+	anchor      uint64
+	isLastStep  bool
+	isSelective bool      // the items stand among a stream's events, and may be another agent's
+	source      *response // that another call of the step came from
 }
 
 func (m *matcher) pair(echo *Echo, sent *Sent) {
@@ -132,9 +140,11 @@ func (m *matcher) isTelling(id string) bool {
 	return len(id) >= shortestRandom && len(m.byID[id]) == 1
 }
 
+// searched bounds the calls that one echo is held against, where all ids are one, or all inputs.
+const searched = 64
+
 // nearest prefers a call that has not gone back yet: the first such of the latest response that has one.
 func nearest(candidates []*Sent, fits func(*Sent) bool) (best *Sent) {
-	const searched = 64 // where all ids are one, or all inputs
 	for _, sent := range slices.Backward(candidates[max(0, len(candidates)-searched):]) {
 		isBetter := best == nil || !sent.wentBack && (best.wentBack || sent.response == best.response)
 		if isBetter && fits(sent) {
@@ -169,10 +179,13 @@ func (m *matcher) byNameAndInput(echo *Echo) *Sent {
 // byNameAndOrder proves little, so it looks only in the response that the step is known to stand for.
 func (m *matcher) byNameAndOrder(echo *Echo) *Sent {
 	r := cmp.Or(m.source, m.byAnchor[m.anchor], m.byAnchor[anyAnchor])
-	if r == nil || r != m.source && !m.isAnswerTo(r) {
+	if r == nil || m.isSelective && echo.Part.ID != "" || r != m.source && !m.isAnswerTo(r) {
 		return nil
 	}
-	return nearest(r.calls, func(sent *Sent) bool {
+	for r.pending < len(r.calls) && r.calls[r.pending].wentBack {
+		r.pending++
+	}
+	return nearest(r.calls[r.pending:min(r.pending+searched, len(r.calls))], func(sent *Sent) bool {
 		isJoinedName := sent.Name != "" && strings.HasPrefix(echo.Part.Name, sent.Name+sent.Name)
 		return !sent.wentBack && (echo.Part.Name == sent.Name || echo.Part.Name == "" || isJoinedName)
 	})

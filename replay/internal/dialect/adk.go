@@ -23,7 +23,9 @@ func isADK(payload value) bool {
 }
 
 func translateADK(payload value, b *event.Batch) {
-	if payload.Get("partial").IsTrue() {
+	code := payload.Either("errorCode", "error_code")
+	hasFailed := !code.Empty() && !stopOf(code.Str()).Cuts() && !code.Is("STOP")
+	if payload.Get("partial").IsTrue() && !hasFailed { // a failure that brings no part does not come again
 		b.Add(event.Role)
 		return
 	}
@@ -32,9 +34,9 @@ func translateADK(payload value, b *event.Batch) {
 			addGeminiPart(b, part)
 		}
 	}
-	if code := payload.Either("errorCode", "error_code"); code.Empty() {
+	if code.Empty() {
 		addStop(b, payload.Either("finishReason", "finish_reason"))
-	} else if stop := addStop(b, code); stop != nil && !stop.Stop.Cuts() && !code.Is("STOP") {
+	} else if stop := addStop(b, code); stop != nil && hasFailed {
 		stop.Stop, stop.Detail = event.Failed, payload.Either("errorMessage", "error_message").Str()
 	}
 	b.Add(event.End)

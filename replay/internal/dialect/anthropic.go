@@ -32,21 +32,22 @@ var Anthropic = &Dialect{
 		mcp_tool_result web_search_tool_result web_fetch_tool_result code_execution_tool_result advisor_tool_result
 		bash_code_execution_tool_result text_editor_code_execution_tool_result tool_search_tool_result
 		overloaded_error api_error timeout_error rate_limit_error invalid_request_error`,
-	fields:    claudeFields,
-	failures:  failureFacts{likeness: failsWith("type", likely)},
-	documents: claudeDocuments,
-	requests:  claudeRequests,
-	session:   claudeCodeSessions,
+	fields:     claudeFields,
+	wrapsInput: hasUnparsedInput,
+	failures:   failureFacts{likeness: failsWith("type", likely)},
+	documents:  claudeDocuments,
+	requests:   claudeRequests,
+	session:    claudeCodeSessions,
 }
 
 var claudeFields = fieldRoles{
 	Structure: `content_block signature caller stop_details stop_sequence incomplete
-		aborted result errors session_id parent_tool_use_id tool_use_id is_error`,
+		aborted result errors session_id parent_tool_use_id tool_use_id is_error __unparsedToolInput`,
 	Data:  "snapshot",
 	Word:  "stop_reason subtype terminal_reason",
 	Count: "output_tokens",
 	Prose: "thinking partial_json",
-	Input: "input",
+	Input: "input raw",
 }
 
 const (

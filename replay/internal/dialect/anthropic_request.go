@@ -64,6 +64,8 @@ func isClaudeBlock(block value) bool {
 
 func readClaudeBlock(block value, t *turnWriter) {
 	switch kind := block.Get("type").Str(); {
+	case kind == "tool_use" && hasUnparsedInput(block):
+		t.addCall(event.ClientCall, block.Get("id"), block.Get("name"), unparsedInput(block)).InputIsText = false
 	case kind == "tool_use":
 		call := t.addCall(event.ClientCall, block.Get("id"), block.Get("name"), block.Get("input"))
 		if call.Input == nil && !call.InputElided && !call.InputIsText && block.Has("input") {

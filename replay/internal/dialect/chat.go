@@ -2,9 +2,9 @@ package dialect
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -20,7 +20,7 @@ var Chat = &Dialect{
 	},
 	recognises: recogniseChat,
 	translate:  translateChat,
-	remains:    regexp.MustCompile(`["']choices["']|^\{\s*.id.:\s*.chatcmpl`),
+	remains:    lazy.Regexp(`["']choices["']|^\{\s*.id.:\s*.chatcmpl`),
 	stops: stopWords{
 		event.ToolUse:       "tool_calls function_call",
 		event.OutputLimit:   "length",

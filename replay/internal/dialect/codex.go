@@ -13,7 +13,7 @@ var Codex = &Dialect{
 	},
 	recognises: func(payload value, _ Context) bool { return codexEvents.has(payload.Get("type")) },
 	translate:  translateCodex,
-	isAside:    func(payload value) bool { return payload.Get("type").Is("thread.started") },
+	isAside:    isCodexAside,
 	words: codexEventTypes + ` mcp_tool_call command_execution file_change web_search agent_message reasoning
 		in_progress completed`,
 	fields: fieldRoles{Structure: "item", ToolName: "tool", Input: "arguments command changes query"},
@@ -27,6 +27,14 @@ var (
 	// codexInputs has the field that holds the input, for each built-in tool. None is an object.
 	codexInputs = map[string]string{"command_execution": "command", "file_change": "changes", "web_search": "query"}
 )
+
+// isCodexAside includes a retry, which comes as an error. If all retries fail, so does the turn.
+//
+//	{"type":"error","message":"Reconnecting... 1/5"}
+func isCodexAside(payload value) bool {
+	kind := payload.Get("type")
+	return kind.Is("thread.started") || kind.Is("error") && startsWith(payload.Get("message"), "Reconnecting...")
+}
 
 func translateCodex(payload value, b *event.Batch) {
 	switch kind := codexEvents.of(payload.Get("type")); kind {

@@ -7,12 +7,12 @@
 package dialect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
@@ -36,7 +36,7 @@ type Dialect struct {
 	translate  func(payload value, b *event.Batch)
 
 	typeField    string                   // names an event's type, if that is not "type"
-	remains      *regexp.Regexp           // matches the start of an event that does not parse
+	remains      lazy.Pattern             // matches the start of an event that does not parse
 	isAside      func(payload value) bool // see IsAside
 	hasStrangers bool                     // values of other kinds stand among its events, and are no fault
 	classes      map[string][2]string     // for a printed class, the field and word that JSON has in its place
@@ -53,17 +53,19 @@ type Dialect struct {
 	// For redaction.
 	fields     fieldRoles
 	isData     func(key string, member value) bool // a member is the user's, though fields gives its key a role
+	wrapsInput func(call value) bool               // its input field holds only a wrapper around the input
 	words      string                              // its types, roles and other fixed words
 	isCompound func(word string) bool              // a word is made of such words
 	ownPrefix  string                              // starts the types that an application defines
 
 	// For export.
+	SendsLines  bool                                                // its server sends JSON Lines, in place of SSE
 	TaggedLines bool                                                // its framing, in place of SSE
 	envelope    func(payload jsonscan.Value) (inner jsonscan.Value) // absent if the payload has none
 	choiceField string                                              // lists a chunk's choices
 
 	// Worked out from the above.
-	roles map[string]Role // fields, by key
+	roles func() map[string]Role // fields, by key
 	whole event.Rules
 }
 
@@ -100,13 +102,13 @@ func Recognise(payload jsonscan.Value, current *Dialect, c Context) *Dialect {
 func RecogniseRemains(text []byte) bool {
 	const headSize = 400
 	return slices.ContainsFunc(All, func(d *Dialect) bool {
-		return d.remains != nil && d.remains.Match(scan.Head(text, headSize))
+		return d.remains != nil && d.remains().Match(scan.Head(text, headSize))
 	})
 }
 
 // remainsWith matches text that has one of these keys, or starts with a type that has one of these prefixes.
 // Both are alternatives of a regular expression, and "" leaves one out.
-func remainsWith(keys, typePrefixes string) *regexp.Regexp {
+func remainsWith(keys, typePrefixes string) lazy.Pattern {
 	var patterns []string
 	if keys != "" {
 		patterns = append(patterns, `["'](`+keys+`)["']`)
@@ -114,7 +116,7 @@ func remainsWith(keys, typePrefixes string) *regexp.Regexp {
 	if typePrefixes != "" {
 		patterns = append(patterns, `^\{\s*.type.:\s*.(`+typePrefixes+`)`)
 	}
-	return regexp.MustCompile(strings.Join(patterns, "|"))
+	return lazy.Regexp(strings.Join(patterns, "|"))
 }
 
 // Of returns the dialect that has these rules, or nil.

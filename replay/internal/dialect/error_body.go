@@ -2,10 +2,10 @@ package dialect
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -17,7 +17,7 @@ var (
 		error_code status statusCode status_code param request_id requestId success path timestamp instance`)
 
 	// soundsLikeError tells {"message":"Too many requests"} from a tool's input, such as {"message":"Hello"}.
-	soundsLikeError = regexp.MustCompile(`(?i)\b(not found|too many|invalid|denied|unauthori[sz]ed|forbidden|` +
+	soundsLikeError = lazy.Regexp(`(?i)\b(not found|too many|invalid|denied|unauthori[sz]ed|forbidden|` +
 		`not authori[sz]ed|not authenticated|not allowed|bad request|bad gateway|timed out|unavailable|` +
 		`exceed(s|ed)|expired|internal server)\b|(error|exception)\b`)
 )
@@ -38,7 +38,8 @@ func isErrorBody(json jsonscan.Value, v value) bool {
 	if message == "" {
 		return false
 	}
-	return status > 0 || !v.Get("error").Empty() || soundsLikeError.MatchString(message) || symptom.Find(message) != nil
+	return status > 0 || !v.Get("error").Empty() || soundsLikeError().MatchString(message) ||
+		symptom.Find(message) != nil
 }
 
 // ReadError returns an error's innermost message, and the HTTP status that it names.

@@ -3,6 +3,7 @@ package dialect
 import (
 	"maps"
 	"strings"
+	"sync"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -26,8 +27,8 @@ const (
 	Dropped
 )
 
-// fieldRoles lists keys by role.
-type fieldRoles map[Role]string
+// fieldRoles lists keys by role. Unlike a map, an array needs no code to run when the page starts.
+type fieldRoles [Dropped + 1]string
 
 // Every dialect has these, or gets them from a gateway.
 var (
@@ -49,25 +50,32 @@ var vocabulary = setOf(commonWords)
 func init() {
 	for _, d := range All {
 		maps.Copy(vocabulary, setOf(d.words))
-		d.roles = map[string]Role{}
-		for _, fields := range []fieldRoles{commonFields, d.fields} {
-			for role, keys := range fields {
-				for key := range strings.FieldsSeq(keys) {
-					d.roles[key] = role
-				}
+		d.roles = sync.OnceValue(d.rolesByKey)
+	}
+}
+
+func (d *Dialect) rolesByKey() map[string]Role {
+	roles := map[string]Role{}
+	for _, fields := range []fieldRoles{commonFields, d.fields} {
+		for role, keys := range fields {
+			for key := range strings.FieldsSeq(keys) {
+				roles[key] = Role(role)
 			}
 		}
 	}
+	return roles
 }
 
 // RoleOf returns the role of an object's member.
 func (d *Dialect) RoleOf(object jsonscan.Value, key []byte, member jsonscan.Value) Role {
-	role := d.roles[string(key)]
+	role := d.roles()[string(key)]
 	switch {
 	case role == Opaque:
 		return Opaque
 	case isToolResult(watched.Watch(object), string(key)):
 		return Data
+	case role == Input && d.wrapsInput != nil && d.wrapsInput(watched.Watch(object)):
+		return Structure
 	case d.isData != nil && d.isData(string(key), watched.Watch(member)):
 		return Data
 	}

@@ -138,7 +138,7 @@ func (t *turnWriter) addCall(kind event.BlockKind, id, name, input value) *histo
 	return p
 }
 
-func (t *turnWriter) addResult(id, name, content value, isMarkedFailed bool) {
+func (t *turnWriter) addResult(id, name, content value, isMarkedFailed bool) *history.Part {
 	p := t.add(history.Result)
 	p.ID, p.Name = id.Label(), name.Str()
 	p.Failed = isMarkedFailed || readsAsError(t.json(content))
@@ -147,6 +147,7 @@ func (t *turnWriter) addResult(id, name, content value, isMarkedFailed bool) {
 		start, end := output.Span()
 		p.Output = store.Span{Start: int32(start - base), End: int32(end - base)}
 	}
+	return p
 }
 
 func (t *turnWriter) addTools(tools value) {

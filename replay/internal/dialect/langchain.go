@@ -17,7 +17,7 @@ import (
 var LangChain = &Dialect{
 	Rules: event.Rules{
 		Name: "langchain", Title: "LangChain", LimitSetting: "max_tokens",
-		RepeatsStop: true, TurnsFollow: true, RoutesByID: true, NeedsID: true,
+		RepeatsStop: true, TurnsFollow: true, RoutesByID: true, NeedsID: true, JoinsByIndex: true,
 	},
 	recognises: func(payload value, _ Context) bool {
 		chunk := langChainFields(payload)

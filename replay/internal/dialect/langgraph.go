@@ -25,8 +25,8 @@ var LangGraph = &Dialect{
 	words: langGraphEventTypes + langGraphPlainTypes + ` event messages tool_call_chunk tool_call invalid_tool_call
 		tool-call-delta text-delta reasoning-delta block-delta text reasoning server_tool_call server_tool_call_chunk`,
 	fields: fieldRoles{
-		Structure: "params data fields run_id",
-		Word:      "event method finishReason normalizedFinishReason",
+		Structure: "params data fields run_id metadata",
+		Word:      "event method finishReason normalizedFinishReason finish_reason stop_reason",
 		Count:     "seq",
 		Prose:     "reasoning",
 		Input:     "args",
@@ -71,6 +71,9 @@ func translateLangGraph(payload value, b *event.Batch) {
 	at, content := atIndex(data.Get("index")), data.Get("content")
 	block := langGraphBlocks[content.Get("type").Str()]
 	b.Agent = data.Get("run_id").Str()
+	for part := range payload.Get("params").Get("data").Items() {
+		b.Agent = cmp.Or(b.Agent, part.Get("run_id").Str())
+	}
 	switch data.Get("event").Str() {
 	case "message-start":
 		b.Response = data.Get("id").Str()
@@ -85,7 +88,10 @@ func translateLangGraph(payload value, b *event.Batch) {
 		}
 		addBlockStop(b, at)
 	case "message-finish":
-		addStop(b, cmp.Or(data.Get("finishReason"), data.Get("normalizedFinishReason"), data.Get("reason")))
+		own := cmp.Or(data.Get("finishReason"), data.Get("normalizedFinishReason"), data.Get("reason"))
+		if addStop(b, own) == nil {
+			addStop(b, data.Get("metadata").Either("finish_reason", "stop_reason"))
+		}
 		b.Add(event.End)
 	case "error":
 		addFailure(b, data)

@@ -12,6 +12,7 @@ var Ollama = &Dialect{
 		Name: "ollama", Title: "Ollama", LimitSetting: "num_predict", End: `"done": true`,
 		ValueInput: true,
 	},
+	SendsLines: true,
 	recognises: recogniseOllama,
 	translate:  translateOllama,
 	stops:      stopWords{event.OutputLimit: "length"},

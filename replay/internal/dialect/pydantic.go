@@ -6,7 +6,10 @@ import "github.com/toolreplay/toolreplay/replay/internal/event"
 //
 //	PartDeltaEvent(index=0, delta=ToolCallPartDelta(args_delta='{"a'))
 var PydanticAI = &Dialect{
-	Rules: event.Rules{Name: "pydantic-ai", Title: "Pydantic AI", LimitSetting: "max_tokens", RunsTools: true},
+	Rules: event.Rules{
+		Name: "pydantic-ai", Title: "Pydantic AI", LimitSetting: "max_tokens",
+		RunsTools: true, StopsEarly: true,
+	},
 	recognises: func(payload value, _ Context) bool {
 		return pydanticKind(payload) != ""
 	},
@@ -15,7 +18,7 @@ var PydanticAI = &Dialect{
 	words: `part_start part_delta part_end function_tool_call function_tool_result final_result
 		tool-call builtin-tool-call tool_call text thinking`,
 	fields: fieldRoles{
-		Structure: "part tool_call_id",
+		Structure: "part tool_call_id args_valid",
 		Word:      "event_kind part_kind part_delta_kind",
 		ToolName:  "tool_name tool_name_delta",
 		Prose:     "content_delta",
@@ -71,7 +74,11 @@ func translatePydantic(payload value, b *event.Batch) {
 		}
 		addBlockStop(b, at).StartsItself = true
 	case "function_tool_call": // older versions have no part_end
-		addCall(b, event.Snapshot, latest, id, name, input).Finishes = true
+		e := addCall(b, event.Snapshot, latest, id, name, input)
+		e.Finishes = true
+		if valid := payload.Get("args_valid"); valid.Set() && !valid.IsTrue() {
+			e.Detail = "args_valid: false"
+		}
 	}
 }
 

@@ -68,7 +68,7 @@ func isResponsesItem(item value) bool {
 	case kind == "function_call" && !item.Has("call_id"): // Gemini's Interactions have those, with a value
 		return item.Get("arguments").IsString() && item.Has("name")
 	case strings.HasSuffix(kind, "_call"), strings.HasSuffix(kind, "_output"):
-		return item.Has("call_id") || item.Has("id") && (item.Has("status") || item.Has("name"))
+		return item.Has("call_id") || item.Has("id") && (item.Has("status") || item.Has("name") || item.Has("output"))
 	}
 	return false
 }
@@ -89,7 +89,12 @@ func readResponsesItem(item value, t *turnWriter) {
 		}
 	case strings.HasSuffix(kind, "_output") && isAnswerToClient(item):
 		t.Speaker = history.Tool
-		t.addResult(item.Get("call_id"), none, item.Get("output"), item.Get("status").Is("failed"))
+		id := item.Get("call_id")
+		if kind == "local_shell_call_output" {
+			id = item.Either("call_id", "id")
+		}
+		result := t.addResult(id, none, item.Get("output"), item.Get("status").Is("failed"))
+		result.MayRepeat = kind == "custom_tool_call_output" && item.Has("name") // a script's notices, in Codex
 	case item.Get("call_id").Set():
 		t.add(history.Unread)
 	default:
@@ -129,6 +134,8 @@ func readCodexLine(line value) []sessionRecord {
 		return records
 	case kind == "event_msg" && payload.Get("type").Is("error"):
 		return []sessionRecord{{failure: payload.Get("message")}}
+	case kind == "event_msg" && payload.Get("type").Is("task_complete") && payload.Get("error").IsObject():
+		return []sessionRecord{{failure: payload.Get("error").Get("message")}}
 	case kind == "event_msg" && payload.Get("type").Is("thread_rolled_back"):
 		prompts, _ := payload.Get("num_turns").Int()
 		return []sessionRecord{{Record: history.Record{Undoes: prompts}}}

@@ -8,7 +8,7 @@ import (
 
 // stopWords lists a dialect's stop reasons by meaning, in lower case with underscores.
 // Any other word is unexplained.
-type stopWords map[event.Stop]string
+type stopWords [event.Unexplained + 1]string
 
 // stops merges every dialect's words, since gateways pass one provider's through another's format.
 var stops = map[string]event.Stop{}
@@ -24,7 +24,7 @@ func init() {
 	for _, d := range All {
 		for meaning, words := range d.stops {
 			for word := range strings.FieldsSeq(words) {
-				stops[word] = meaning
+				stops[word] = event.Stop(meaning)
 			}
 		}
 	}

@@ -39,6 +39,8 @@ type Rules struct {
 	ValueInput     bool // input comes as a value, not as text
 	StreamsInput   bool // every call has fragments before its snapshot
 	ParsedSnapshot bool // a schema has filled in and stripped keys of the snapshot
+	StopsEarly     bool // a block is stopped when the next starts, and may still go on
+	JoinsByIndex   bool // a delta with no index is a call of its own to the client
 	RunsTools      bool // the stream stays open while tools run
 	Whole          bool // the response was not streamed, so it is one event
 	ArgumentsOnly  bool // there are no events, only one call's text

@@ -27,7 +27,12 @@ func Markdown(c *capture.Capture, view int, redacted bool) string {
 	m := c.ViewWithSequels(view)
 	var doc strings.Builder
 	fmt.Fprintf(&doc, "### Tool call: %s\n\n%s\n\n", c.Verdict(), c.Summary())
-	fmt.Fprintf(&doc, "%s: %s, %s.\n", c.Heading(view), m.Rules.Title, phrase.Count(len(m.Records), "event"))
+	if view < len(c.Messages)+len(c.Requests) {
+		fmt.Fprintf(&doc, "%s: %s, %s.\n", c.Heading(view), m.Rules.Title, phrase.Count(len(m.Records), "event"))
+	}
+	if faulty := c.FirstFaulty(); faulty != view && c.Verdict() != check.OK {
+		fmt.Fprintf(&doc, "What follows is about that one alone, and not about %s.\n", strings.ToLower(c.Name(faulty)))
+	}
 	writeFindings(&doc, check.AsTold(m.Findings))
 	writeCalls(&doc, m.Calls)
 	writeEvents(&doc, m)

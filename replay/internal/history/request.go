@@ -3,12 +3,12 @@ package history
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
@@ -74,14 +74,14 @@ func (f *Failure) MayBlameHistory() bool {
 	return !f.Unanswered && slices.Contains([]int{0, badRequest, unprocessable, serverError}, f.Status)
 }
 
-var toolWords = regexp.MustCompile(`(?i)tool.?(call|use|result|message)|function.?(call|response)|argument`)
+var toolWords = lazy.Regexp(`(?i)tool.?(call|use|result|message)|function.?(call|response)|argument`)
 
 // MentionsCalls reports an error that is, or may be, about a call.
 func (f *Failure) MentionsCalls() bool {
 	if f.Wording != nil {
 		return f.Wording.Codes != ""
 	}
-	return toolWords.MatchString(f.Text)
+	return toolWords().MatchString(f.Text)
 }
 
 // Add appends an entry.

@@ -22,7 +22,9 @@ func Sessions(records []Record, model Request) (requests []*Request) {
 	t := newTree(records)
 	for _, leaf := range t.leaves() {
 		request := model
-		request.fill(t.branch(leaf))
+		if lines := t.branch(leaf); lines != nil { // an earlier branch may have taken them all
+			request.fill(lines)
+		}
 		if len(request.Entries)+len(request.Failures) > 0 {
 			requests = append(requests, &request)
 		}

@@ -1,10 +1,10 @@
 package jsonscan
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -57,12 +57,12 @@ func (s *Scanner) Path(text []byte) string {
 	return path
 }
 
-var plainKey = regexp.MustCompile(`^[\pL_$][\pL\pN_$-]*…?$`)
+var plainKey = lazy.Regexp(`^[\pL_$][\pL\pN_$-]*…?$`)
 
 // KeyPath extends a path, as shown to users, by an object key.
 func KeyPath(path string, key []byte) string {
 	shown := wtf8.Head(key, 60)
-	if !plainKey.MatchString(shown) {
+	if !plainKey().MatchString(shown) {
 		return path + `["` + shown + `"]`
 	}
 	return strings.TrimPrefix(path+"."+shown, ".")

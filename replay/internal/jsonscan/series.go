@@ -30,11 +30,10 @@ func (d *Doc) skipRepeat(i int) (int, flags) {
 	return i, 0
 }
 
-// Series decodes the strings of one text, one after another.
+// Series decodes the strings of one Doc, one after another.
 type Series struct {
-	latest  token
-	decoded []byte
-	scratch []byte
+	latest           Value
+	decoded, scratch []byte
 }
 
 // Bytes is v.Bytes, but its result holds only until the next call.
@@ -42,16 +41,17 @@ func (s *Series) Bytes(v Value) []byte {
 	if v.Kind() != String {
 		return nil
 	}
-	text, next, latest := v.doc.text, v.doc.tokens[v.at], s.latest
-	shared := sharedStart(text, latest, int(next.start)+1)
-	kept := 0
-	if dropped := int(latest.end-latest.start) - shared; dropped < shared {
-		s.scratch, _ = appendText(s.scratch[:0], text, int(latest.start)+1+shared, int(latest.end)-1)
-		kept = len(s.decoded) - len(s.scratch)
-	} else {
-		shared = 0
+	shared := 0
+	if s.latest.Exists() {
+		start, _ := v.Span()
+		shared = sharedStart(v.doc.text, v.doc.tokens[s.latest.at], start+1)
 	}
-	s.latest = next
-	s.decoded, _ = appendText(s.decoded[:kept], text, int(next.start)+1+shared, int(next.end)-1)
+	if isWorthKeeping := 2*shared > len(s.latest.Raw()); isWorthKeeping {
+		s.scratch, _ = s.latest.appendTextAfter(s.scratch[:0], shared)
+		s.decoded, _ = v.appendTextAfter(s.decoded[:len(s.decoded)-len(s.scratch)], shared)
+	} else {
+		s.decoded, _ = v.AppendText(s.decoded[:0])
+	}
+	s.latest = v
 	return s.decoded
 }

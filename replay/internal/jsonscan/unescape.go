@@ -20,13 +20,11 @@ type Measure struct {
 
 // AppendText appends a string's decoded text as WTF-8. Bytes that are not
 // UTF-8 become U+FFFD, as they do in any SSE client.
-func (v Value) AppendText(dst []byte) ([]byte, Measure) {
-	t := &v.doc.tokens[v.at]
-	return appendText(dst, v.doc.text, int(t.start)+1, int(t.end)-1)
-}
+func (v Value) AppendText(dst []byte) ([]byte, Measure) { return v.appendTextAfter(dst, 0) }
 
-// appendText decodes from i to end, which is the string's closing quote.
-func appendText(dst, text []byte, i, end int) ([]byte, Measure) {
+func (v Value) appendTextAfter(dst []byte, skipped int) ([]byte, Measure) {
+	t := &v.doc.tokens[v.at]
+	text, i, end := v.doc.text, int(t.start)+1+skipped, int(t.end)-1
 	var m Measure
 	for i < end {
 		if cap(dst)-len(dst) < wordSize {

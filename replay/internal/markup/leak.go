@@ -2,8 +2,8 @@ package markup
 
 import (
 	"bytes"
-	"regexp"
 
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
 
@@ -39,11 +39,11 @@ func LeakedInto(input []byte) (at, end int) {
 	}
 }
 
-var afterLeak = regexp.MustCompile(`^(?:((?:\s|\\n)*<)|(?:\s|\\n)*("|$))`)
+var afterLeak = lazy.Regexp(`^(?:((?:\s|\\n)*<)|(?:\s|\\n)*("|$))`)
 
 func leakAt(input []byte, at int, tag, opener string) (start, end int) {
 	isQuoted := scan.IsOneOf(scan.At(input, max(0, at-1)), "'`")
-	after := afterLeak.FindSubmatch(input[at+len(tag):])
+	after := afterLeak().FindSubmatch(input[at+len(tag):])
 	if isQuoted || after == nil || bytes.Contains(input[:at], []byte(opener)) {
 		return -1, -1 // the input is a text about such markup
 	}

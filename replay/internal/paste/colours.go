@@ -10,7 +10,7 @@ import (
 // dropColours goes on in a copy of the text without terminal escapes. Waiting
 // for the first one spares clean captures a pass.
 func (c *cursor) dropColours(s *store.Store) {
-	s.Recognise("terminal colours")
+	s.Recognise(store.TerminalColours)
 	const beforeTheCopy = -1
 	if c.lineStart == c.pos {
 		c.lineStart = 0

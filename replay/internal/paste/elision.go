@@ -2,8 +2,8 @@ package paste
 
 import (
 	"bytes"
-	"regexp"
 
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
 
@@ -12,25 +12,25 @@ const someEvents = `\b(\d+|more|many|several|some|lots of|other|remaining) ([\w.
 
 var (
 	// omissionWords say in an aside that events are left out.
-	omissionWords = regexp.MustCompile(
+	omissionWords = lazy.Regexp(
 		`(?i)\b(snip(ped)?|omitted|elided|truncated|etc|and so on)\b|省略|` + someEvents)
 
 	// leftOutEvents need no brackets.
-	leftOutEvents = regexp.MustCompile(`(?i)^\W*(` + someEvents +
+	leftOutEvents = lazy.Regexp(`(?i)^\W*(` + someEvents +
 		`).{0,20}\b(omitted|elided|snipped|removed|here|follow)\b`)
 
 	// trailsOff may stand before an ellipsis without brackets. "Waiting for more chunks" may not.
-	trailsOff = regexp.MustCompile(
+	trailsOff = lazy.Regexp(
 		`(?i)^((\d+|many|several|some|a few|lots|and|much) )*more\b|\b(etc|and so on|snip(ped)?|omitted|elided)\b`)
 
 	// shortenedEnd is an ellipsis, perhaps with a remark such as "(900 more bytes)".
-	shortenedEnd = regexp.MustCompile(`(\.\.\.|…)\s*([(\[<][^"{}]{0,60}[)\]>])?$`)
+	shortenedEnd = lazy.Regexp(`(\.\.\.|…)\s*([(\[<][^"{}]{0,60}[)\]>])?$`)
 )
 
 // endsInEllipsis reports a line that a logger or a person has shortened.
 func endsInEllipsis(line []byte) bool {
 	const longestEnd = 80
-	return shortenedEnd.Match(line[max(0, len(line)-longestEnd):])
+	return shortenedEnd().Match(line[max(0, len(line)-longestEnd):])
 }
 
 // isElision reports text that stands for events left out. "Waiting..." in a log does not.
@@ -50,10 +50,10 @@ func isElision(line []byte, besideEvent bool) bool {
 		return false
 	}
 	dotted := bytes.HasSuffix(words, []byte("...")) || bytes.HasSuffix(words, []byte("…"))
-	if isAside(line) && (dotted || omissionWords.Match(words)) {
+	if isAside(line) && (dotted || omissionWords().Match(words)) {
 		return true
 	}
-	return dotted && trailsOff.Match(words) || mentionsOmission(words) && leftOutEvents.Match(words)
+	return dotted && trailsOff().Match(words) || mentionsOmission(words) && leftOutEvents().Match(words)
 }
 
 // mentionsOmission spares most log lines the regular expression.

@@ -3,6 +3,7 @@ package paste
 import (
 	"bytes"
 
+	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -38,7 +39,7 @@ func (t *textReader) noteForm(f found) {
 	t.forms.seen |= written
 	t.out.store.Recognise(formName(written, f, t.text[:f.at]))
 	if written.has(behindMargin) {
-		t.out.store.Recognise("line prefixes")
+		t.out.store.Recognise(store.LinePrefixes)
 	}
 }
 
@@ -47,7 +48,7 @@ func formName(written form, f found, before []byte) string {
 	case written.has(asSSE):
 		return "SSE"
 	case written.has(asPrinted):
-		return "printed objects"
+		return store.PrintedObjects
 	case written.has(asTagged):
 		return "tagged lines"
 	case written.has(asLog):

@@ -36,7 +36,7 @@ type parsers struct {
 // read takes the request that a passage belongs to, and how many string literals it was found in.
 func (r *Reader) read(p store.Passage, request string, depth int) {
 	if len(p.Marks) == 0 && wire.IsChunked(p.Text) {
-		r.store.Recognise("chunk sizes")
+		r.store.Recognise(store.ChunkSizes)
 		p = wire.Dechunk(p)
 	}
 	t := &textReader{

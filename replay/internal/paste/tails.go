@@ -2,9 +2,9 @@ package paste
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
@@ -29,7 +29,7 @@ func (t *textReader) isTailOfEvent(text []byte) bool {
 	return bytes.ContainsAny(text, `"'`) || !endsOtherValue && !bytes.Contains(text, []byte("{"))
 }
 
-var keyEnd = regexp.MustCompile(`["']:|\w:[{[]`)
+var keyEnd = lazy.Regexp(`["']:|\w:[{[]`)
 
 // hasLostItsHead reports a line's last stretch that closes objects which nothing before it can have opened:
 //
@@ -39,7 +39,7 @@ func (t *textReader) hasLostItsHead(stretch []byte, end int) bool {
 		return false
 	}
 	line := t.text[max(0, t.lineStart):end]
-	hasKeys := t.habit.form == asPrinted || keyEnd.Match(line)
+	hasKeys := t.habit.form == asPrinted || keyEnd().Match(line)
 	return hasKeys && (closesUnopened(line) || bytes.HasPrefix(stretch, []byte("}")))
 }
 

@@ -2,19 +2,19 @@ package pipeline
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/notation"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 var (
-	argumentsLabel = regexp.MustCompile(`^["']?(?:arguments|args)["']?\s*[:=]\s*`)
-	objectStart    = regexp.MustCompile(`^\{\s*(["'}]|[\pL\pN_]*\s*(:|$))`)
+	argumentsLabel = lazy.Regexp(`^["']?(?:arguments|args)["']?\s*[:=]\s*`)
+	objectStart    = lazy.Regexp(`^\{\s*(["'}]|[\pL\pN_]*\s*(:|$))`)
 )
 
 // argumentsIn returns the text if it is only a call's arguments, with its first line:
@@ -25,11 +25,11 @@ func argumentsIn(text []byte) (arguments []byte, line int) {
 	const headSize = 200
 	start, end := withoutSurroundings(text)
 	arguments = text[start:end]
-	arguments = arguments[len(argumentsLabel.Find(scan.Head(arguments, headSize))):]
+	arguments = arguments[len(argumentsLabel().Find(scan.Head(arguments, headSize))):]
 	if inside, isQuoted := notation.Unquote(arguments); isQuoted { // the escapes are then the log's
 		arguments = inside
 	}
-	if !objectStart.Match(scan.Head(arguments, headSize)) {
+	if !objectStart().Match(scan.Head(arguments, headSize)) {
 		return nil, 0
 	}
 	isBroken := !jsonscan.Parse(arguments).Exists()

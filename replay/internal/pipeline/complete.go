@@ -1,11 +1,11 @@
 package pipeline
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/paste"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
@@ -30,7 +30,7 @@ func (i *identifier) Complete(p *paste.Payload) (json []byte, flags wire.Flags) 
 // providersException is what an SDK throws on an error event. A client's own errors are not the stream's.
 //
 //	openai.APIError: Overloaded
-var providersException = regexp.MustCompile(
+var providersException = lazy.Regexp(
 	`^\s*(?:Uncaught )?[\w.]*\b(?:API(?:Status)?Error|InternalServerError|OverloadedError|RateLimitError|ServerError|` +
 		`EventStreamError|ResponseError|MidStreamFallbackError|AI_APICallError)(?: \[\w+\])?: (.+)`)
 
@@ -45,7 +45,7 @@ func (s *sink) takeClosingException() {
 		if skip.Line <= s.latestLine {
 			return
 		}
-		if match := providersException.FindSubmatch(s.store.Bytes(skip.Span)); match != nil {
+		if match := providersException().FindSubmatch(s.store.Bytes(skip.Span)); match != nil {
 			s.takeError(match[1], skip)
 			return
 		}

@@ -2,15 +2,15 @@ package pipeline
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/container"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 )
 
 // A pasted request is often a curl command, which has its URL too.
 
-var curlCommand = regexp.MustCompile(`(?m)^\W*curl\s(?:.|\\\r?\n)*?(https?://[^\s'"\\]+)`)
+var curlCommand = lazy.Regexp(`(?m)^\W*curl\s(?:.|\\\r?\n)*?(https?://[^\s'"\\]+)`)
 
 // curlURL returns the host and path of a command near the start of the text.
 func curlURL(text []byte) (host, path string) {
@@ -19,7 +19,7 @@ func curlURL(text []byte) (host, path string) {
 	if !bytes.Contains(head, []byte("curl")) {
 		return "", ""
 	}
-	if match := curlCommand.FindSubmatch(head); match != nil {
+	if match := curlCommand().FindSubmatch(head); match != nil {
 		return container.SplitURL(match[1])
 	}
 	return "", ""

@@ -61,7 +61,7 @@ func (c *documents) take(p *paste.Payload, kind dialect.Document, d *dialect.Dia
 			request.Add(history.Entry{Turn: history.Hole, Line: p.Frame.Line})
 		}
 		c.addRequest(request)
-		c.store.Recognise("request")
+		c.store.Recognise(store.Request)
 	case dialect.SessionLine:
 		c.takeSessionLine(p, d)
 	case dialect.ErrorBody:

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
@@ -33,13 +33,13 @@ func readFailure(s *store.Store, text []byte, line int) *history.Failure {
 	return failure
 }
 
-var statusLabel = regexp.MustCompile(`(?i)(?:^|(?:error|code|status|http/[\d.]+|http|answered)\W{1,4})([45]\d\d)\b`)
+var statusLabel = lazy.Regexp(`(?i)(?:^|(?:error|code|status|http/[\d.]+|http|answered)\W{1,4})([45]\d\d)\b`)
 
 // statusIn looks at the words before an error's body.
 func statusIn(text []byte) int {
 	const searched = 300
 	words, _, _ := bytes.Cut(scan.Head(text, searched), []byte("{"))
-	match := statusLabel.FindSubmatch(words)
+	match := statusLabel().FindSubmatch(words)
 	if match == nil {
 		return 0
 	}
@@ -83,7 +83,7 @@ func (r *reading) quotedArguments() *assembly.Message {
 		scan.LineAt(r.store.Text, q.Offset))
 }
 
-var exceptionLine = regexp.MustCompile(`^\W*(?:Uncaught )?[\w.$ ]{0,80}(?:Error|Exception)(?: \[\w+\])?(?::| -|\()`)
+var exceptionLine = lazy.Regexp(`^\W*(?:Uncaught )?[\w.$ ]{0,80}(?:Error|Exception)(?: \[\w+\])?(?::| -|\()`)
 
 // errorInWords finds an error in the text that no reader took: a known wording, or an exception at either end.
 func (r *reading) errorInWords() *history.Failure {
@@ -108,7 +108,7 @@ func (r *reading) errorInWords() *history.Failure {
 		return failure
 	}
 	for _, i := range []int{len(lines) - 1, 0} {
-		if len(lines) > 0 && exceptionLine.MatchString(lines[i]) {
+		if len(lines) > 0 && exceptionLine().MatchString(lines[i]) {
 			return failureAt(i)
 		}
 	}

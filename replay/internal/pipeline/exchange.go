@@ -40,7 +40,7 @@ func (r *reading) readRecording(recording container.Recording) {
 		request.Failures = []*history.Failure{failure}
 		return
 	}
-	unread := container.Unread{Exchange: recording.Exchange}
+	unread := container.Unread{Exchange: recording.Exchange, IsForModel: isForModel}
 	if recording.Streamed && !recording.WasRejected() {
 		unread.Problem = recording.Problem
 	}

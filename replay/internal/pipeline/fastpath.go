@@ -124,7 +124,8 @@ func (s *sink) TakeRepeats(stretch *paste.Stretch) {
 	}
 	defer func() {
 		if stretch.Taken > 0 {
-			s.latestRequest = frame.Request
+			s.phase, s.latestRequest = streaming, frame.Request
+			s.noteAdded(frame)
 		}
 	}()
 	var atSpot *shape // the labels are the same throughout a stretch, so they are compared once
@@ -152,8 +153,9 @@ func (s *sink) TakeRepeats(stretch *paste.Stretch) {
 			atSpot = nil
 			s.route(matched, frame)
 		}
-		s.phase = streaming
-		s.noteAdded(frame)
+		if s.assembler.Events() >= s.nextProgress {
+			s.reportProgress()
+		}
 		stretch.Taken++
 		stretch.LastStart, stretch.Pos, stretch.Multiline = start, end, matched.multiline
 	}

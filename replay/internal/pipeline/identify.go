@@ -9,6 +9,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/paste"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -137,10 +138,18 @@ func (i *identifier) identifyFailure(p *paste.Payload) paste.Identity {
 	switch {
 	case i.current == nil && p.Frame.Flags.Has(wire.SSE):
 		return paste.Identity{Kind: paste.ErrorEvent, Dialect: dialect.OfFailure(p.Value)}
-	case i.current == nil, !p.Frame.Flags.Has(wire.SSE) && i.awaitsAnswer(), i.isOthersFailure(p):
+	case i.current == nil, !p.Frame.Flags.Has(wire.SSE) && i.awaitsAnswer(), i.isOthersFailure(p),
+		p.OtherFraming && isRejection(p.Value):
 		return paste.Identity{Kind: paste.Document}
 	}
 	return paste.Identity{Kind: paste.ErrorEvent, Dialect: i.current}
+}
+
+// isRejection reports an error by which a provider refuses a request, and which so is no part of a stream before it.
+func isRejection(failure jsonscan.Value) bool {
+	message, _ := dialect.ReadError(failure)
+	wording := symptom.Find(message)
+	return wording != nil && wording.IsRejection
 }
 
 // isOthersFailure tells the stream's error from one that a log mentions beside it.

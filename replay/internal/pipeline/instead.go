@@ -2,11 +2,11 @@ package pipeline
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/markup"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
@@ -15,29 +15,29 @@ import (
 
 // otherThings are what people paste in place of a capture, each known by its first bytes.
 var otherThings = []struct {
-	start *regexp.Regexp
+	start lazy.Pattern
 	code  refusal.Code
 	words string
 }{
 	{
-		regexp.MustCompile(`^(?s:.PNG\r?\n|GIF8[79]a|RIFF.{1,4}WEBP|.{1,6}(JFIF|Exif)\x00|` +
+		lazy.Regexp(`^(?s:.PNG\r?\n|GIF8[79]a|RIFF.{1,4}WEBP|.{1,6}(JFIF|Exif)\x00|` +
 			`!\[[^\]]*\]\(|<img |data:image/)`),
 		refusal.Unreadable,
 		"this is an image, or a link to one. Copy the log as text, from the terminal or the browser's network panel",
 	},
 	{
-		regexp.MustCompile(`\x00`),
+		lazy.Regexp(`\x00`),
 		refusal.Unreadable,
 		"this is binary data, or UTF-16 text without a byte-order mark; save the capture as UTF-8",
 	},
 	{
-		regexp.MustCompile(`(?im)^\s*<(!doctype html|html[ >])`),
+		lazy.Regexp(`(?im)^\s*<(!doctype html|html[ >])`),
 		refusal.NoEvents,
 		"this is an HTML page, not a model's response. If a request got it, a proxy or a sign-in page answered " +
 			"in the API's place: check the base URL, the status and that proxy's log",
 	},
 	{
-		regexp.MustCompile(`(?s)\brole"?: *["'](assistant|tool)["'].*\btoolCallId\b`),
+		lazy.Regexp(`(?s)\brole"?: *["'](assistant|tool)["'].*\btoolCallId\b`),
 		refusal.NoEvents,
 		"this is the AI SDK's own list of messages, which toolreplay does not read. " +
 			"Paste the request that the SDK made of it, which is `error.requestBodyValues` or `result.request.body`",
@@ -48,7 +48,7 @@ var otherThings = []struct {
 func otherThingInstead(text []byte) error {
 	const searched, shown = 2000, 40
 	for _, thing := range otherThings {
-		if thing.start.Match(scan.Head(text, searched)) {
+		if thing.start().Match(scan.Head(text, searched)) {
 			return refusal.New(thing.code, "%s", thing.words)
 		}
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"cmp"
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
@@ -60,24 +61,29 @@ func (r *reading) readFile(data []byte) error {
 		return err
 	}
 	if wire.IsAWS(data) {
+		r.store.Frames = data
 		r.reader.ReadAWS(data, 0)
 		return nil
 	}
 	r.store.Text = store.Decode(data)
-	recordings, err := container.Open(r.store.Text, &r.store.Notes)
+	file, err := container.Open(r.store.Text, &r.store.Notes)
 	if err != nil {
 		return err
 	}
-	if recordings == nil {
+	if file == nil {
 		r.readPaste()
 		return nil
 	}
 	r.isContainer = true
-	for recording, err := range recordings {
+	for recording, err := range file.Recordings {
 		if err := cmp.Or(err, r.limitReached()); err != nil {
 			return err
 		}
 		r.readRecording(recording)
+	}
+	if len(bytes.Trim(file.Rest.Text, " \t\r\n`")) > 0 { // a code fence may close it
+		r.sink.begin(nil)
+		r.reader.Read(file.Rest)
 	}
 	return nil
 }

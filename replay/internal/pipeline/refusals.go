@@ -90,7 +90,8 @@ func (r *reading) unreadProtocol() error {
 	return unnamed
 }
 
-const captureUpstream = "If a model's own API stands behind it, capture that; docs/formats.md lists what is read"
+const captureUpstream = "If a model's own API stands behind it, capture that; " +
+	"the manual's page on formats lists what is read"
 
 func (r *reading) requestInstead() error {
 	if len(r.requests) == 0 {

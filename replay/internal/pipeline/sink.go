@@ -46,7 +46,7 @@ func newSink(s *store.Store, options Options, a approach) *sink {
 
 // begin starts a body; nothing continues from the one before.
 func (s *sink) begin(exchange *container.Exchange) {
-	s.body, s.inRecording = body{}, true
+	s.body, s.inRecording = body{}, exchange != nil
 	s.fastPath.forget()
 	s.assembler.Begin(exchange)
 }

@@ -159,7 +159,8 @@ func (r *requestReader) addSetting(key, value []byte) {
 // takeSettings shares the text with the request before, where that is the same.
 func (r *requestReader) takeSettings(request *history.Request) {
 	members := bytes.TrimPrefix(r.scratch, []byte(","))
-	if earlier := r.settings.Raw(); len(earlier) != len(members)+len("{}") || !jsonscan.HasPrefix(earlier[1:], members) {
+	if earlier := r.settings.Raw(); len(earlier) != len(members)+len("{}") ||
+		!jsonscan.HasPrefix(earlier[1:], members) {
 		r.settings = jsonscan.Parse(slices.Concat([]byte("{"), members, []byte("}")))
 	}
 	request.Settings = r.settings

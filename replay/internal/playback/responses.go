@@ -46,13 +46,13 @@ func Read(data []byte) (Script, error) {
 		return Script{}, err
 	}
 	var script Script
-	recordings, _ := container.Open(c.Store.Text, new(store.Notes)) // it has been read once
+	file, _ := container.Open(c.Store.Text, new(store.Notes)) // it has been read once
 	switch {
-	case recordings != nil:
-		script = fromRecordings(recordings, c)
-	case wire.IsAWS(data):
+	case file != nil:
+		script = fromRecordings(file.Recordings, c)
+	case c.Store.Frames != nil:
 		script.Responses = []Response{
-			{Status: http.StatusOK, ContentType: "application/vnd.amazon.eventstream", Body: data},
+			{Status: http.StatusOK, ContentType: "application/vnd.amazon.eventstream", Body: c.Store.Frames},
 		}
 	case isPlainSSE(c):
 		script.Responses = fromSSE(c)
@@ -69,7 +69,7 @@ func fromRecordings(recordings iter.Seq2[container.Recording, error], c *capture
 	script := Script{Others: map[string]Response{}}
 	isOther := map[container.Exchange]bool{}
 	for _, unread := range c.Unread {
-		isOther[*unread.Exchange] = true
+		isOther[*unread.Exchange] = !unread.IsForModel
 	}
 	for r, err := range recordings {
 		if err != nil { // the diagnosis would have met it first
@@ -92,7 +92,9 @@ func fromRecordings(recordings iter.Seq2[container.Recording, error], c *capture
 	return script
 }
 
-var formsOfLogs = []string{"line prefixes", "printed objects", "terminal colours", "chunk sizes", "request"}
+var formsOfLogs = []string{
+	store.LinePrefixes, store.PrintedObjects, store.TerminalColours, store.ChunkSizes, store.Request,
+}
 
 func isPlainSSE(c *capture.Capture) bool {
 	start := jsonscan.SkipSpace(c.Store.Text, 0)
@@ -144,7 +146,7 @@ func fromEvents(c *capture.Capture) (responses []Response, err error) {
 				"record the provider's response with toolreplay record", m.Rules.Title)
 		case m.Rules.Whole:
 			format, contentType, ending = export.JSONLines, "application/json", "\n"
-		case d == dialect.Ollama:
+		case d.SendsLines:
 			format, contentType, ending = export.JSONLines, "application/x-ndjson", "\n"
 		}
 		body, err := export.Fixture(c, i, len(m.Records), format)

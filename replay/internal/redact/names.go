@@ -1,9 +1,8 @@
 package redact
 
 import (
-	"regexp"
-
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 	"github.com/toolreplay/toolreplay/replay/internal/markup"
 )
 
@@ -12,7 +11,7 @@ import (
 
 func (r *redactor) keepsKey(key []byte) bool { return r.level == KeepKeys || r.declared[string(key)] }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,127}$`)
+var plainName = lazy.Regexp(`^[A-Za-z_][\w.-]{0,127}$`)
 
 func (r *redactor) learnNames(m *assembly.Message) {
 	for _, call := range m.Calls {
@@ -22,7 +21,7 @@ func (r *redactor) learnNames(m *assembly.Message) {
 		if d.Kind == assembly.NameChanged {
 			r.names[d.Got] = true
 		}
-		if d.Kind == assembly.NameSplit && plainName.MatchString(d.Block.Name) {
+		if d.Kind == assembly.NameSplit && plainName().MatchString(d.Block.Name) {
 			r.learnNameParts(d.Block.Name)
 		}
 	}
@@ -42,7 +41,7 @@ func (r *redactor) maskName(name string) units {
 	switch {
 	case markup.InName(name):
 		return maskLoosely(masked)
-	case r.level == Everything || !plainName.MatchString(name):
+	case r.level == Everything || !plainName().MatchString(name):
 		return unitsOf([]byte(r.maskWord(name)))
 	}
 	return masked

@@ -20,6 +20,11 @@ const (
 	harEnd      = "\n]}}\n"
 )
 
+// HAR makes a file of entries, each on a line of its own, from the second.
+func HAR(entries [][]byte) []byte {
+	return slices.Concat([]byte(harStart("")+"\n"), bytes.Join(entries, []byte(",\n")), []byte(harEnd))
+}
+
 func harStart(version string) string {
 	return `{"log":{"version":"1.2","creator":{"name":"toolreplay","version":"` + version + `"},"entries":[`
 }

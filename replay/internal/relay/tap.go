@@ -22,7 +22,8 @@ type Tap struct {
 	Handler http.Handler
 	Base    string // the URL that requests are recorded under
 
-	// Ended is called before the client sees the end, so that what it saw is saved. The exchange has no keys.
+	// Ended is called right after the last byte is sent. A client that waits for the end of a
+	// chunked body sees it only afterwards; any other may be ahead. The exchange has no keys.
 	Ended func(*Exchange)
 }
 

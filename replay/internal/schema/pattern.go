@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/toolreplay/toolreplay/replay/internal/lazy"
 )
 
 // pattern is a regular expression that Go may be unable to judge: one with a
@@ -17,10 +19,10 @@ type pattern struct {
 }
 
 // patternEscape finds JavaScript's \u escapes, which Go spells otherwise. Surrogates are left to fail.
-var patternEscape = regexp.MustCompile(`\\\\|\\u([0-9a-ce-fA-CE-F][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2}`)
+var patternEscape = lazy.Regexp(`\\\\|\\u([0-9a-ce-fA-CE-F][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2}`)
 
 func (v *Validator) compilePattern(source string) (jsonschema.Regexp, error) {
-	compiled, _ := regexp.Compile(patternEscape.ReplaceAllStringFunc(source, func(escape string) string {
+	compiled, _ := regexp.Compile(patternEscape().ReplaceAllStringFunc(source, func(escape string) string {
 		if len(escape) == len(`\u0000`) {
 			return `\x{` + escape[2:] + `}`
 		}
@@ -35,7 +37,7 @@ func (p pattern) MatchString(text string) bool {
 	// JavaScript's \s takes in Unicode spaces; Go's does not.
 	unsure := strings.Contains(strings.ToLower(p.source), `\s`) && strings.ContainsFunc(text, isWideSpace)
 	// Python's \w and \d take in every script; JavaScript's and Go's do not.
-	unsure = unsure || scriptClass.MatchString(p.source) && strings.ContainsFunc(text, isWideAlphanumeric)
+	unsure = unsure || scriptClass().MatchString(p.source) && strings.ContainsFunc(text, isWideAlphanumeric)
 	if p.compiled == nil || unsure {
 		p.validator.guessed = true
 		return p.validator.guess
@@ -43,7 +45,7 @@ func (p pattern) MatchString(text string) bool {
 	return p.compiled.MatchString(text)
 }
 
-var scriptClass = regexp.MustCompile(`\\[wWdDbB]`)
+var scriptClass = lazy.Regexp(`\\[wWdDbB]`)
 
 func isWideAlphanumeric(r rune) bool { return r > 0x7F && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 

@@ -12,6 +12,15 @@ type Notes struct {
 	SkippedLines int
 }
 
+// The forms that the code asks about, too.
+const (
+	LinePrefixes    = "line prefixes"
+	PrintedObjects  = "printed objects"
+	TerminalColours = "terminal colours"
+	ChunkSizes      = "chunk sizes"
+	Request         = "request"
+)
+
 // Skip is a line, or the rest of one, that held no event.
 type Skip struct {
 	Line int32

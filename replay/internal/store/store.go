@@ -18,7 +18,8 @@ type Span struct{ Start, End int32 }
 
 // Store is the buffers of one capture, with what the readers noticed on the way.
 type Store struct {
-	Text []byte // as the user gave it, after decompression; lines count in this
+	Text   []byte // as the user gave it, after decompression; lines count in this
+	Frames []byte // in place of Text, for a binary capture
 	Notes
 	Names
 

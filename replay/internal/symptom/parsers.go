@@ -1,6 +1,6 @@
 package symptom
 
-const captureStream = "Capture the stream (see docs/capturing.md) and paste that: it shows which fault you have."
+const captureStream = "Capture the stream (the manual says how) and paste that: it shows which fault you have."
 
 // A parser's wording cannot show which text failed, so these name several faults.
 const (

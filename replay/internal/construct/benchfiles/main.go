@@ -89,7 +89,8 @@ func shapes(random *rand.Rand, d construct.Dialect) map[string][]construct.Scrip
 	}
 	return map[string][]construct.Script{
 		"2,000 messages of text and calls": log,
-		"10,000 small calls":               {script(1, small...)}, "5,000 messages": messages, "one 5 MB fragment": {script(1, huge)},
+		"10,000 small calls":               {script(1, small...)}, "5,000 messages": messages,
+		"one 5 MB fragment":         {script(1, huge)},
 		"long text, one small call": {prose}, "3 interleaved calls": {interleaved},
 		"broken: cut": {cut}, "broken: resent": {resent}, "broken: raw newline": {syntax},
 	}

@@ -1,10 +1,12 @@
-package relay
+// Package watch diagnoses live traffic. Only the command uses it.
+package watch
 
 import (
 	"bytes"
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
@@ -13,6 +15,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
 	"github.com/toolreplay/toolreplay/replay/internal/refusal"
+	"github.com/toolreplay/toolreplay/replay/internal/relay"
 )
 
 // Watch diagnoses each exchange as it ends. It keeps only those whose calls
@@ -38,14 +41,14 @@ type Judgement struct {
 }
 
 // Judge takes an exchange and its entry.
-func (w *Watch) Judge(e *Exchange, entry []byte) Judgement {
+func (w *Watch) Judge(e *relay.Exchange, entry []byte) Judgement {
 	entries := w.takeAnsweredBy(e.Request)
 	triesLatest := entries == nil && len(w.waiting) > 0 && len(e.Request) > 0 // its calls may have no ids, or new ones
 	if triesLatest {
 		entries = append(entries, w.waiting[len(w.waiting)-1].entry)
 	}
 	entries = append(entries, entry)
-	har := slices.Concat([]byte(harStart("")+"\n"), bytes.Join(entries, []byte(",\n")), []byte(harEnd))
+	har := relay.HAR(entries)
 	c, err := pipeline.Run(har, pipeline.Options{})
 	if refused, isRefusal := errors.AsType[*refusal.Error](err); isRefusal && refused.Code == refusal.NoEvents {
 		return Judgement{}
@@ -94,7 +97,12 @@ var requestNumber, messageNumber = regexp.MustCompile(`\b[Rr]equest \d+`), regex
 
 // unnumbered takes out numbers that count only the exchanges which were diagnosed together.
 func unnumbered(text string) string {
-	return messageNumber.ReplaceAllString(requestNumber.ReplaceAllString(text, "this request"), "an earlier response")
+	parts := strings.Split(text, "`")
+	for i := 0; i < len(parts); i += 2 { // the others are quoted from the capture
+		parts[i] = requestNumber.ReplaceAllString(parts[i], "this request")
+		parts[i] = messageNumber.ReplaceAllString(parts[i], "an earlier response")
+	}
+	return strings.Join(parts, "`")
 }
 
 func (w *Watch) takeAnsweredBy(request []byte) (entries [][]byte) {
@@ -119,4 +127,12 @@ func (w *Watch) remember(calls waitingCalls) {
 		size -= len(w.waiting[0].entry)
 		w.waiting = slices.Delete(w.waiting, 0, 1)
 	}
+}
+
+// IsAboutEcho reports a fault in how the client sent a call back.
+func IsAboutEcho(f *check.Finding) bool {
+	about := []string{
+		check.EchoChanged.Code, check.EchoDropped.Code, check.CutCallRun.Code, check.ReasoningMissing.Code,
+	}
+	return f.Severity != check.Note && slices.Contains(about, f.Code)
 }
