@@ -75,7 +75,8 @@ bench: dist command $(NPM)
 	node scripts/bench/run.js $(ONLY)
 
 fuzz:
-	for target in .:Events .:Pastes .:Containers .:Input internal/jsonscan:Scanner internal/share:Link; do \
+	for target in .:Events .:Pastes .:Printed .:Frameworks .:Conversations .:Containers .:Input \
+			internal/jsonscan:Scanner internal/share:Link; do \
 		go test ./replay/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x || exit; \
 	done
 

@@ -13,6 +13,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/compare"
 	"github.com/toolreplay/toolreplay/replay/internal/construct"
+	"github.com/toolreplay/toolreplay/replay/internal/pipeline"
 	"github.com/toolreplay/toolreplay/replay/internal/redact"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
@@ -239,6 +240,22 @@ func TestWhatIsPastedUnderARecordingIsReadToo(t *testing.T) {
 	rejected := parse(t, read("faults/input-cut-off.sse")+read("conversations/error-chat-result-missing-python.txt"))
 	if got := codes(rejected); !slices.Contains(got, "result-missing") || slices.Contains(got, "stream-error") {
 		t.Error(got)
+	}
+}
+
+// A request's walk may go on from the one before; see conversation.pairResults.
+func TestGoingOnFromTheRequestBeforeAgreesWithStartingAfresh(t *testing.T) {
+	for seed, random := range construct.Seeds(200) {
+		talk, steps := construct.Talks[seed%len(construct.Talks)], loop(random, seed%3 == 0)
+		for i := range steps {
+			step := &steps[i]
+			step.Echoes, step.Answers = step.Echoes[random.IntN(4)/3:], step.Answers[random.IntN(4)/3:]
+			step.Answers = append(step.Answers, steps[random.IntN(len(steps))].Calls[:random.IntN(4)/3]...)
+		}
+		text := []byte(talk.SessionHAR(steps, 400, `{"error":{"message":"No."}}`))
+		if fast, plain := everything(t, text, pipeline.Options{}), everything(t, text, pipeline.Options{Plain: true}); fast != plain {
+			t.Fatalf("seed %d\n fast: %s\nplain: %s", seed, fast, plain)
+		}
 	}
 }
 

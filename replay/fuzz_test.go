@@ -104,8 +104,17 @@ func FuzzEvents(f *testing.F) { fuzzFrom(f, "basics", "faults", "providers", "he
 // FuzzPastes is for margins, timestamps, literals, strings and chunk sizes.
 func FuzzPastes(f *testing.F) { fuzzFrom(f, "pastes", "reports") }
 
+// FuzzPrinted is for the notations.
+func FuzzPrinted(f *testing.F) { fuzzFrom(f, "printed", "produced") }
+
+// FuzzFrameworks is for their events, and for excerpts and damaged copies.
+func FuzzFrameworks(f *testing.F) { fuzzFrom(f, "frameworks", "excerpts", "damage") }
+
+// FuzzConversations is for whole responses, requests, session files and errors.
+func FuzzConversations(f *testing.F) { fuzzFrom(f, "conversations") }
+
 // FuzzContainers is for HAR files, cassettes and binary frames.
-func FuzzContainers(f *testing.F) { fuzzFrom(f, "containers") }
+func FuzzContainers(f *testing.F) { fuzzFrom(f, "containers", "recordings") }
 
 // FuzzInput is for the causes, the model of the SDK's repair, the masks and the schemas.
 func FuzzInput(f *testing.F) {

@@ -76,6 +76,7 @@ async function tasks(name, otherName) {
     schema: () => ((copy) => () => diagnose(copy, { schema }))(bytes.slice()),
     compare: afterLoading(() => toolreplayHost.call("compare", other)),
     redact: afterLoading(() => toolreplayHost.call("file", "shared", 0)),
+    search: afterLoading(() => toolreplayHost.call("view", JSON.stringify({ Search: "résumé" }))),
     export: afterLoading(async () => toolreplayHost.call("file", "sse", 0, (await toolreplay.step(0, 2e6)).event)),
   }, 3);
   return { ...times, size: bytes.length };
@@ -101,6 +102,17 @@ function paste(content) {
   if (typeof content === "string") clipboardData.setData("text/plain", content);
   else clipboardData.items.add(content);
   return () => document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}
+
+/** From a dropped file to the laid-out result. @param {string} name */
+async function load(name) {
+  const times = [];
+  for (let round = 0; round < 3; round++) {
+    await untilDrawn("source", paste('{"between":"rounds"}'));
+    await pause(100);
+    times.push(await untilDrawn("source", paste(file(name))));
+  }
+  return median(times);
 }
 
 /** @param {string} name @param {boolean} asText */
@@ -153,4 +165,4 @@ async function memory(name, loads) {
   return { size: bytes.length, idle: sizes[0], first: sizes[1], half: sizes[loads >> 1], last: sizes[loads] };
 }
 
-Object.assign(globalThis, { bench: { engine, tasks, page, memory } });
+Object.assign(globalThis, { bench: { engine, tasks, load, page, memory } });

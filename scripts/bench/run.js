@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { build } from "esbuild";
 import { launch, pageOnDisk, root } from "../browser.js";
+import { startTimes } from "./start.js";
 import { batchTimes, eventDelays, recorderMemory } from "./traffic.js";
 
 const folder = `${root}build/bench/`;
@@ -44,6 +45,30 @@ function table(title, ...columns) {
 const subjects = (kind) => [...new Set(names.filter((name) => name.startsWith(`${kind}.`)).map((name) => name.split(".")[1]))];
 /** Time per byte at the large size, over that at the small. @param {any} small @param {any} large @param {string} key */
 const growth = (small, large, key) => ratio(large[key] / large.size, small[key] / small.size);
+/** The whole process. @param {...string} args */
+function commandTime(...args) {
+  const times = Array.from({ length: 3 }, () => {
+    const start = performance.now();
+    const { status } = spawnSync(`${root}build/toolreplay`, args, { stdio: "ignore" });
+    if (status !== 0 && status !== 1) throw new Error(`toolreplay ${args.join(" ")} exited with ${status}`);
+    return performance.now() - start;
+  });
+  return times.sort((a, b) => a - b)[1];
+}
+
+const interfaces = ["MB", "API, ms", "page, ms", "command, ms", "most growth per byte"];
+
+/** Times a subject through each interface, at both sizes. @param {Measure} measure @param {string} subject */
+async function throughEach(measure, subject) {
+  /** @param {string} name */
+  const timesOf = async (name) => ({
+    ...await measure("engine", name, "", ["ours"], 3), page: await measure("load", name), command: commandTime("--json", folder + name),
+  });
+  const [small, large] = [await timesOf(`${subject}.small`), await timesOf(`${subject}.large`)];
+  const most = ["ours", "page", "command"].map((key) => growth(small, large, key)).sort().at(-1);
+  return { ...large, cells: [mb(large.size), ms(large.ours), ms(large.page), ms(large.command), most] };
+}
+
 const mainDialects = ["anthropic", "openai-chat"];
 
 /** @type {Record<string, (measure: Measure) => Promise<void>>} */
@@ -55,12 +80,18 @@ const sections = {
       row(dialect, mb(t.size), ms(t.ours), ms(t.sdk), ms(t.floor), ratio(t.sdk, t.ours), ratio(t.floor, t.ours), ms(t.ourString), ms(t.floorString), ratio(t.floorString, t.ourString));
     }
   },
+  async start() {
+    table("Start-up, ms", "from opening the page to the first report", "a first example, a second later");
+    const times = [];
+    for (let round = 0; round < 9; round++) times.push(await startTimes(browser));
+    row(...[0, 1].map((i) => ms(times.map((pair) => pair[i]).sort((a, b) => a - b)[4])));
+  },
   async providers(measure) {
-    table("Providers", "capture", "10,000 events, ms", "100,000 events, ms", "growth per byte", "floor, ms", "against floor");
+    table("Providers, 100,000 events", "capture", ...interfaces, "against floor");
     for (const name of subjects("provider")) {
-      const small = await measure("engine", `provider.${name}.small`, "", ["ours"], 3);
-      const t = await measure("engine", `provider.${name}.large`, name.replace("-jsonl", ""), ["ours", "floor"], 7);
-      row(name, ms(small.ours), ms(t.ours), growth(small, t, "ours"), ms(t.floor), ratio(t.floor, t.ours));
+      const { cells } = await throughEach(measure, `provider.${name}`);
+      const t = await measure("engine", `provider.${name}.large`, name.replace("-jsonl", ""), ["ours", "floor"], 5);
+      row(name, ...cells, ratio(t.floor, t.ours));
     }
   },
   async shapes(measure) {
@@ -82,21 +113,23 @@ const sections = {
     }
   },
   async forms(measure) {
-    table("Containers and pastes of one Claude stream", "form", "MB", "5,000 events, ms", "50,000 events, ms", "growth per byte", "cost per byte, against SSE");
-    const plain = await measure("engine", "form.sse.large", "", ["ours"], 7);
+    table("Containers and pastes of one Claude stream, 50,000 events", "form", ...interfaces);
+    const { summary } = await measure("engine", "form.sse.large", "", ["ours"], 3);
     for (const name of subjects("form")) {
-      const small = await measure("engine", `form.${name}.small`, "", ["ours"], 3);
-      const t = name === "sse" ? plain : await measure("engine", `form.${name}.large`, "", ["ours"], 3);
-      if (t.summary !== plain.summary) throw new Error(`${name} reads differently: ${t.summary}`);
-      const size = name.includes("gzip") ? plain.size : t.size; // what it unpacks to
-      row(name, mb(t.size), ms(small.ours), ms(t.ours), growth(small, t, "ours"), ratio(t.ours / size, plain.ours / plain.size));
+      const t = await throughEach(measure, `form.${name}`);
+      if (t.summary !== summary) throw new Error(`${name} reads differently: ${t.summary}`);
+      row(name, ...t.cells);
     }
+  },
+  async repeated(measure) {
+    table("Fixtures, repeated", "fixture", ...interfaces);
+    for (const name of subjects("repeated")) row(name, ...(await throughEach(measure, `repeated.${name}`)).cells);
   },
   async tasks(measure) {
     table("Tasks on a Claude stream", "task", "10,000 events, ms", "100,000 events, ms", "growth per byte", "against parsing it");
     const small = await measure("tasks", "provider.anthropic.small", "provider.anthropic-jsonl.small");
     const large = await measure("tasks", "provider.anthropic.large", "provider.anthropic-jsonl.large");
-    for (const task of ["parse", "schema", "compare", "redact", "export"]) {
+    for (const task of ["parse", "schema", "compare", "redact", "search", "export"]) {
       row(task, ms(small[task]), ms(large[task]), growth(small, large, task), ratio(large[task], large.parse));
     }
   },
@@ -105,6 +138,7 @@ const sections = {
     for (const [title, name, asText] of [
       ["200-event paste", "paste", true], ["100,000-event file", "provider.anthropic.large", false], ["37 MB paste", "provider.openai-chat.large", true],
       ["one 5 MB fragment", "shape.one 5 MB fragment.anthropic", false], ["10,000 calls", "shape.10,000 small calls.anthropic", false],
+      ["250-turn session", "session.openai-chat.large", false],
     ]) {
       const t = await measure("page", name, asText);
       row(title, ms(t.load), ms(t.longestBlock), `${ms(t.step)} (${ms(t.stepHigh)})`, `${ms(t.scrub)} (${ms(t.scrubHigh)})`, t.elements);
@@ -112,10 +146,10 @@ const sections = {
   },
   async memory() {
     table("The engine's memory, MB", "capture", "input", "idle", "after 1 load", "after 25", "after 50", "peak over idle, against input");
-    for (const name of ["provider.anthropic.large", "provider.openai-chat.large", "form.har.large", "form.python-dict.large", "form.vcrpy.large"]) {
+    for (const name of ["provider.anthropic.large", "provider.openai-chat.large", "form.har.large", "form.python-dict.large", "form.vcrpy.large", "session.openai-chat.large", "shape.5,000 messages.anthropic"]) {
       await onFreshPage(async (measure) => {
         const m = await measure("memory", name, 50);
-        row(name.split(".")[1], mb(m.size), mb(m.idle), mb(m.first), mb(m.half), mb(m.last), ratio(m.last - m.idle, m.size));
+        row(name.split(".").slice(0, 2).join(": "), mb(m.size), mb(m.idle), mb(m.first), mb(m.half), mb(m.last), ratio(m.last - m.idle, m.size));
       });
     }
   },
@@ -136,15 +170,8 @@ const sections = {
   async command() {
     table("The command, whole process, ms", "command", "10,000 events", "100,000 events");
     for (const args of [["--json"], ["--clients"], ["redact"], ["export", "--format", "sse"], ["compare", `${folder}provider.openai-chat.SIZE`]]) {
-      row(`\`${args[0]}\``, ...["small", "large"].map((size) => {
-        const times = Array.from({ length: 5 }, () => {
-          const start = performance.now();
-          const { status } = spawnSync(`${root}build/toolreplay`, [...args.map((arg) => arg.replace("SIZE", size)), `${folder}provider.anthropic.${size}`], { stdio: "ignore" });
-          if (status !== 0) throw new Error(`toolreplay ${args[0]} exited with ${status}`);
-          return performance.now() - start;
-        });
-        return ms(times.sort((a, b) => a - b)[2]);
-      }));
+      const timeAt = (/** @type {string} */ size) => commandTime(...args.map((arg) => arg.replace("SIZE", size)), `${folder}provider.anthropic.${size}`);
+      row(`\`${args[0]}\``, ms(timeAt("small")), ms(timeAt("large")));
     }
   },
 };

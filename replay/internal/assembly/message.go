@@ -36,12 +36,12 @@ type Message struct {
 	Departures []*Departure
 	Holes      []Hole
 
-	IsHistory   bool // it is no response: its events are the items of a request
-	InnerParts  bool // it is made of the inner parts of events, such as their deltas
-	MidCall     bool // it begins inside a call, in a dialect with no start event
-	Restarted   bool // a new message began before it ended
-	RestartLine int
-	Mixed       bool // it holds events of several requests
+	IsHistory  bool     // it is no response: its events are the items of a request
+	InnerParts bool     // it is made of the inner parts of events, such as their deltas
+	MidCall    bool     // it begins inside a call, in a dialect with no start event
+	Restarted  bool     // a new message began before it ended
+	Successor  *Message // that new message
+	Mixed      bool     // it holds events of several requests
 }
 
 // Record is one event of a message. It holds no pointer; see store.Span.

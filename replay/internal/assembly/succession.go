@@ -104,7 +104,7 @@ func (r *response) judgeSuccession() {
 	next := r.successor.first()
 	mixed := r.successor.leadsToDisorder()
 	for _, choice := range r.choices {
-		choice.Mixed, choice.Restarted, choice.RestartLine = mixed, !mixed, next.Line(1)
+		choice.Mixed, choice.Restarted, choice.Successor = mixed, !mixed, &next.Message
 	}
 	next.Mixed = next.Mixed || mixed
 }

@@ -66,9 +66,10 @@ var Restart = &Check{
 		"attempt.",
 	onMessage: func(p *pass) {
 		if p.Restarted {
-			f := p.report(p.last(), sprintf("a new message starts%s before this one has ended.", onLine(p.RestartLine)),
+			f := p.report(p.last(), sprintf("a new message starts%s before this one has ended.",
+				onLine(p.Successor.Line(1))),
 				sprintf("This attempt breaks off after %s.", phrase.Count(p.last(), "event")))
-			f.Line = p.RestartLine
+			f.Line = p.Successor.Line(1)
 		}
 	},
 }

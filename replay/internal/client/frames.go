@@ -77,6 +77,11 @@ func framesInLines(m *assembly.Message) []frame {
 		return nil
 	}
 	first, last := linesOf(m)
+	if m.Restarted && m.Successor.Restarted { // following every retry would take quadratic time
+		return nil
+	} else if m.Restarted {
+		_, last = linesOf(m.Successor)
+	}
 	p := lineParser{Message: m}
 	for n := first; ; n++ {
 		line := m.Store.Line(n)
@@ -90,7 +95,7 @@ func framesInLines(m *assembly.Message) []frame {
 		if !p.dispatch(isEnd) {
 			return nil
 		}
-		if isEnd || n > last && !m.Restarted {
+		if isEnd || n > last {
 			return p.frames
 		}
 	}

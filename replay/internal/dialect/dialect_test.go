@@ -79,7 +79,7 @@ func TestNoTwoDialectsGiveAStopWordDifferentMeanings(t *testing.T) {
 	for _, d := range All {
 		for meaning, words := range d.stops {
 			for word := range strings.FieldsSeq(words) {
-				if stopOf(word) != meaning {
+				if stopOf(word) != event.Stop(meaning) {
 					t.Errorf("%s: %s means something else elsewhere, or is not in lower case", d.Title, word)
 				}
 			}

@@ -34,7 +34,8 @@ var Responses = &Dialect{
 	},
 	words: responsesQuietFamilies + `
 		response output_item added delta done created completed annotation transcript summary_text
-		custom_tool_call apply_patch_call shell_call local_shell_call computer_call tool_search_call mcp_approval_request
+		custom_tool_call apply_patch_call shell_call local_shell_call computer_call
+		tool_search_call mcp_approval_request
 		apply_patch_call_output shell_call_output local_shell_call_output computer_call_output
 		output_text function_call_output custom_tool_call_output item_reference
 		searching interpreting generating partial_image compacting accepted pending`,

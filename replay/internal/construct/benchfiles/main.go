@@ -15,6 +15,13 @@ import (
 
 const events = 100_000
 
+// repeated are fixtures in forms that construct cannot write. Each is repeated to a size.
+var repeated = strings.Fields(`printed/go-plus-v.txt printed/go-sharp-v.txt printed/go-slog-json.log
+	printed/java-openai-chunks.txt printed/rust-debug.txt pastes/claude-ruby-hashes.txt
+	printed/python-responses-pprint.txt printed/node-langchain-console.txt
+	recordings/nock-gzip.json recordings/polly-gzip.har recordings/websocket-realtime.har
+	conversations/healthy-codex.jsonl conversations/request-claude-result-missing.json conversations/whole-claude.json`)
+
 func main() {
 	folder := os.Args[1]
 	if err := os.MkdirAll(folder, 0o755); err != nil {
@@ -54,6 +61,16 @@ func main() {
 			last := steps[turns-1].Script
 			save(fmt.Sprintf("session.%s.%s", talk.Name, size),
 				talk.SessionHAR(steps[:turns-1], 200, talk.Response(last)))
+		}
+	}
+	for _, name := range repeated {
+		fixture, err := os.ReadFile(filepath.Join("replay", "testdata", name))
+		if err != nil {
+			log.Fatal(err)
+		}
+		title, _, _ := strings.Cut(filepath.Base(name), ".")
+		for size, bytes := range map[string]int{"small": 300_000, "large": 3_000_000} {
+			save(fmt.Sprintf("repeated.%s.%s", title, size), strings.Repeat(string(fixture)+"\n", bytes/len(fixture)))
 		}
 	}
 	save("paste", construct.SSE(construct.Chat.Frames(construct.Chat.Long(random, 200))))
