@@ -37,6 +37,7 @@ func TestWhatIsNoStreamIsNamed(t *testing.T) {
 		`{"log":{"entries":[{"request":`:      "breaks off at line 1",
 		brotli:                                "Brotli",
 		"\x28\xb5\x2f\xfd\x00":                "zstd",
+		"\x1b\xaf\x03 \x9c\x05":               "Brotli",
 		"\x1f\x8bxxxxxxxxxx":                  "damaged",
 		"d\x00a\x00t\x00a\x00:\x00":           "UTF-16",
 	} {

@@ -110,7 +110,7 @@ test("typing in the schema box keeps the focus through a slow reload", async (ui
   await page.locator("#loading").waitFor();
   await page.keyboard.press("Backspace");
   await page.keyboard.type(', "title": "t"}', { delay: 20 });
-  await ui.verdict("checked against the schemas");
+  await ui.verdict("your schemas");
   assert.equal(await page.locator("#schema").inputValue(), '{"type": "object", "title": "t"}');
   assert.equal(await ui.focused(), "schema");
 });

@@ -90,7 +90,7 @@ func (p *Page) load(landing *place) {
 // recheck applies another schema. The result stays in view, with the focus and the position, and a
 // file is not read again.
 func (p *Page) recheck() {
-	if p.phase < rechecking && !p.capture.fromScript {
+	if hasBytes := p.phase == loaded || p.phase == rechecking || p.capture.fromScript; !hasBytes {
 		p.load(nil)
 		return
 	}
@@ -99,9 +99,7 @@ func (p *Page) recheck() {
 	p.slowTimer.set(slowLoad, func() { p.showProgress(true) })
 	await(p.host.Call("call", "parse", p.schemaBytes()), func(_ js.Value, failure *problem) {
 		if stillCurrent() && p.settle(failure) {
-			p.edit(func(q *view.Query) {
-				q.Overview, p.afterDrawing = true, p.announceVerdict
-			})
+			p.edit(func(q *view.Query) { q.Overview, p.afterDrawing = true, p.announceVerdict })
 			p.refreshPanel()
 		}
 	})

@@ -31,6 +31,11 @@ var otherThings = []struct {
 		"this is binary data, or UTF-16 text without a byte-order mark; save the capture as UTF-8",
 	},
 	{
+		lazy.Regexp(`(?s)[\x01-\x06].*\x{FFFD}|\x{FFFD}.*[\x01-\x06]`), // a byte that is no UTF-8 matches as U+FFFD
+		refusal.Unreadable,
+		"this is binary data. If it is a response compressed with Brotli, unpack it first; curl does with --compressed",
+	},
+	{
 		lazy.Regexp(`(?im)^\s*<(!doctype html|html[ >])`),
 		refusal.NoEvents,
 		"this is an HTML page, not a model's response. If a request got it, a proxy or a sign-in page answered " +
