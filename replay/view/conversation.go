@@ -136,13 +136,7 @@ func (s *Session) resultOf(t *trip) Version {
 	case t.result.request == nil:
 		return Version{Remark: "None in this capture."}
 	}
-	part, item := t.result.part(), s.Store.Bytes(t.result.request.Entries[t.result.Entry].Span)
-	output := item[part.Output.Start:part.Output.End]
-	if value := jsonscan.Parse(output); value.Kind() == jsonscan.String {
-		output = value.Bytes()
-	} else if value.Exists() {
-		output = value.Compact(nil)
-	}
+	output := t.result.request.OutputOf(t.result.Place)
 	return Version{Excerpt: plain(output), Source: s.linkTo(t.result)}
 }
 

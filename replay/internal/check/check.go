@@ -92,7 +92,10 @@ var Groups = []Group{
 		BodyUnreadable, SkippedText,
 	}},
 	{"Schema", []*Check{ToolUnknown, SchemaViolation, SchemaUnreadable}},
-	{"History", []*Check{IDInvalid, ReasoningMissing, ResultMissing, ResultOrphan, ResultDuplicate, ResultMisplaced}},
+	{"History", []*Check{
+		IDInvalid, ReasoningMissing, ResultMissing, ResultOrphan, ResultDuplicate, ResultMisplaced,
+		InputRefused,
+	}},
 	{"Errors", []*Check{RequestRejected, ErrorQuoted}},
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 )
 
@@ -90,6 +91,19 @@ func (r *Review) ShownResults(yield func(history.Place) bool) {
 			}
 		}
 	}
+}
+
+// OutputOf returns what a result says: a string's text, or any other value's JSON.
+func (r *Review) OutputOf(result history.Place) []byte {
+	item, within := r.View.Store.Bytes(r.Entries[result.Entry].Span), r.At(result).Output
+	value := jsonscan.Parse(item[within.Start:within.End])
+	switch value.Kind() {
+	case jsonscan.Absent:
+		return nil
+	case jsonscan.String:
+		return value.Bytes()
+	}
+	return value.Compact(nil)
 }
 
 // EventOfFailure returns the View's event for the failure with this index.

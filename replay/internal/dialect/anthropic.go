@@ -34,10 +34,13 @@ var Anthropic = &Dialect{
 		overloaded_error api_error timeout_error rate_limit_error invalid_request_error`,
 	fields:     claudeFields,
 	wrapsInput: hasUnparsedInput,
-	failures:   failureFacts{likeness: failsWith("type", likely)},
-	documents:  claudeDocuments,
-	requests:   claudeRequests,
-	session:    claudeCodeSessions,
+	failures: failureFacts{
+		likeness: failsWith("type", likely),
+		body:     `{"type":"error","error":{"type":"invalid_request_error","message":MESSAGE}}`,
+	},
+	documents: claudeDocuments,
+	requests:  claudeRequests,
+	session:   claudeCodeSessions,
 }
 
 var claudeFields = fieldRoles{

@@ -10,6 +10,7 @@ var Cohere = &Dialect{
 		StopReason: "finish_reason", ToolStop: "TOOL_CALL",
 		NamedFrames: true, NeedsID: true,
 	},
+	failures:   failureFacts{body: `{"message":MESSAGE}`},
 	recognises: recogniseCohere,
 	translate:  translateCohere,
 	remains:    remainsWith("", "message-"),

@@ -32,7 +32,7 @@ var Converse = &Dialect{
 		Input: "input",
 	},
 	isData:    func(key string, member value) bool { return key == "metadata" && !member.Has("usage") },
-	failures:  failureFacts{ownShape: readAWSException},
+	failures:  failureFacts{ownShape: readAWSException, body: `{"message":MESSAGE}`},
 	documents: converseDocuments,
 	requests:  converseRequests,
 }

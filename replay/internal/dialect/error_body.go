@@ -1,7 +1,8 @@
 package dialect
 
 import (
-	"fmt"
+	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
@@ -81,16 +82,10 @@ func causeIn(body jsonscan.Value) jsonscan.Value {
 
 // ErrorFor writes an error as the provider behind a path would.
 func ErrorFor(path string, status int, message string) []byte {
-	text := wtf8.AppendQuoted(nil, []byte(message))
-	switch OfEndpoint(path) {
-	case Anthropic:
-		return fmt.Appendf(nil, `{"type":"error","error":{"type":"invalid_request_error","message":%s}}`, text)
-	case Gemini:
-		return fmt.Appendf(nil, `{"error":{"code":%d,"message":%s,"status":"INVALID_ARGUMENT"}}`, status, text)
-	case Ollama:
-		return fmt.Appendf(nil, `{"error":%s}`, text)
-	case Converse, Cohere:
-		return fmt.Appendf(nil, `{"message":%s}`, text)
+	body := `{"error":{"message":MESSAGE,"type":"invalid_request_error","param":null,"code":null}}`
+	if d := OfEndpoint(path); d != nil {
+		body = cmp.Or(d.failures.body, body)
 	}
-	return fmt.Appendf(nil, `{"error":{"message":%s,"type":"invalid_request_error","param":null,"code":null}}`, text)
+	quoted := wtf8.AppendQuoted(nil, []byte(message))
+	return []byte(strings.NewReplacer("MESSAGE", string(quoted), "STATUS", strconv.Itoa(status)).Replace(body))
 }

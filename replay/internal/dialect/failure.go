@@ -18,6 +18,9 @@ type failureFacts struct {
 	// likeness says how sure it is that an error which stands alone is this dialect's.
 	likeness func(payload value) certainty
 
+	// body is a format for its server's error, if that is not like Chat's. MESSAGE and STATUS are filled in.
+	body string
+
 	causeField string // holds the error, if that is not "error"
 
 	// ownShape reads an error of a shape that only this dialect's servers send.

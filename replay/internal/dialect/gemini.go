@@ -34,12 +34,15 @@ var Gemini = &Dialect{
 		Input: "args",
 		Path:  "jsonPath json_path",
 	},
-	failures: failureFacts{likeness: func(payload value) certainty {
-		if payload.Get("error").Get("status").IsString() {
-			return likely
-		}
-		return unlike
-	}},
+	failures: failureFacts{
+		body: `{"error":{"code":STATUS,"message":MESSAGE,"status":"INVALID_ARGUMENT"}}`,
+		likeness: func(payload value) certainty {
+			if payload.Get("error").Get("status").IsString() {
+				return likely
+			}
+			return unlike
+		},
+	},
 	documents:       geminiDocuments,
 	requests:        geminiRequests,
 	wholeIsOneChunk: true,

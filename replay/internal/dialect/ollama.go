@@ -13,6 +13,7 @@ var Ollama = &Dialect{
 		ValueInput: true,
 	},
 	SendsLines: true,
+	failures:   failureFacts{body: `{"error":MESSAGE}`},
 	recognises: recogniseOllama,
 	translate:  translateOllama,
 	stops:      stopWords{event.OutputLimit: "length"},
