@@ -20,7 +20,7 @@ func (t *textReader) isTailOfEvent(text []byte) bool {
 		return false
 	}
 	if t.habit.form == asPrinted && !bytes.HasPrefix(t.habit.text, []byte("{")) { // prose ends in a parenthesis too
-		line := t.text[t.lineStart:t.lineEnd(t.pos)]
+		line := t.text[max(0, t.lineStart):t.lineEnd(t.pos)]
 		isCode := bytes.Contains(line, []byte("=")) || len(bytes.Trim(text, ")]")) == 0
 		return isCode && bytes.Count(line, []byte(")")) > bytes.Count(line, []byte("("))
 	}

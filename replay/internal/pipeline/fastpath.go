@@ -125,6 +125,7 @@ func (s *sink) TakeRepeats(stretch *paste.Stretch) {
 	defer func() {
 		if stretch.Taken > 0 {
 			s.phase, s.latestRequest = streaming, frame.Request
+			s.documents.run.elided = false
 			s.noteAdded(frame)
 		}
 	}()
