@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // builder is a message while it is being built.
@@ -73,7 +74,7 @@ func textOf(value jsonscan.Value) []byte {
 	case jsonscan.Absent:
 		return nil
 	case jsonscan.String:
-		return value.Bytes()
+		return wtf8.Mend(value.Bytes())
 	}
 	return value.Compact(nil)
 }

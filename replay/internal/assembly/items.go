@@ -39,5 +39,5 @@ func InputOf(call *history.Part, rules *event.Rules) []byte {
 	if call.InputIsText && rules.ValueInput {
 		return wtf8.AppendQuoted(nil, call.Input)
 	}
-	return call.Input
+	return wtf8.Mend(call.Input)
 }

@@ -64,6 +64,18 @@ func AppendValid(dst, text []byte) []byte {
 	return append(dst, text...)
 }
 
+// Mend turns bytes that are no character and no half into U+FFFD, as decoding a fragment does.
+func Mend(text []byte) (mended []byte) {
+	if utf8.Valid(text) {
+		return text
+	}
+	for len(text) > 0 {
+		r, size := DecodeUnit(text)
+		mended, text = AppendRune(mended, r), text[size:]
+	}
+	return mended
+}
+
 // Units counts UTF-16 code units, as JavaScript's length does.
 func Units(text []byte) int {
 	const highs = 0x8080808080808080
