@@ -74,7 +74,7 @@ async function tasks(name, otherName) {
   const times = await race({
     parse: () => ((copy) => () => diagnose(copy))(bytes.slice()),
     schema: () => ((copy) => () => diagnose(copy, { schema }))(bytes.slice()),
-    compare: afterLoading(() => toolreplayHost.call("compare", other)),
+    compare: afterLoading(() => toolreplayHost.call("compare", other, false)),
     redact: afterLoading(() => toolreplayHost.call("file", "shared", 0)),
     search: afterLoading(() => toolreplayHost.call("view", JSON.stringify({ Search: "résumé" }))),
     export: afterLoading(async () => toolreplayHost.call("file", "sse", 0, (await toolreplay.step(0, 2e6)).event)),

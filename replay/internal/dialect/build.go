@@ -93,7 +93,12 @@ func setOf(words string) wordSet {
 }
 
 // of returns v's text if it is in the set, else "".
-func (w wordSet) of(v value) string { return w[string(v.Bytes())] }
+func (w wordSet) of(v value) string {
+	if !v.Exists() { // as for most dialects' keys in most payloads
+		return ""
+	}
+	return w[string(v.Bytes())]
+}
 
 func (w wordSet) has(v value) bool { return w.of(v) != "" }
 

@@ -27,7 +27,6 @@ func isErrorBody(json jsonscan.Value, v value) bool {
 	if IsFailure(json) {
 		return true
 	}
-	message, status := ReadError(json)
 	for key := range v.Members() {
 		if strings.HasPrefix(key.Str(), "error ") || key.Is("Err") { // {"error parsing tool call": "…"}; Rust's Result
 			return true
@@ -36,6 +35,7 @@ func isErrorBody(json jsonscan.Value, v value) bool {
 			return false
 		}
 	}
+	message, status := ReadError(json)
 	if message == "" {
 		return false
 	}
@@ -47,7 +47,7 @@ func isErrorBody(json jsonscan.Value, v value) bool {
 // Gateways wrap a provider's body in their own, often as a string.
 func ReadError(body jsonscan.Value) (message string, status int) {
 	const deepest = 12
-	for range deepest {
+	for depth := 0; depth < deepest && body.Exists(); depth++ {
 		for _, key := range []string{"code", "status", "statusCode", "status_code"} {
 			if n, _ := body.Get(key).Int(); status == 0 && 400 <= n && n < 600 {
 				status = n

@@ -1,5 +1,7 @@
 package paste
 
+import "bytes"
+
 // These two are the reader's side of the fast path; see pipeline/fastpath.go.
 
 // takeRepeat offers the one payload at offset at, before it is parsed.
@@ -25,6 +27,9 @@ func (t *textReader) takeFollowing(separator Separator) {
 	t.habit.text = t.text[s.LastStart:s.Pos]
 	t.frame = s.Frame
 	t.pos, t.line = s.Pos, int(s.Frame.Line)
+	if separator.Lines > 0 {
+		t.lineStart = bytes.LastIndexAny(t.text[:s.LastStart], "\r\n") + 1
+	}
 	if s.Multiline {
 		t.pos = s.LastStart
 		t.moveOver(s.Pos)
