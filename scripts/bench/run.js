@@ -82,6 +82,7 @@ const sections = {
   },
   async start() {
     table("Start-up, ms", "from opening the page to the first report", "a first example, a second later");
+    /** @type {number[][]} */
     const times = [];
     for (let round = 0; round < 9; round++) times.push(await startTimes(browser));
     row(...[0, 1].map((i) => ms(times.map((pair) => pair[i]).sort((a, b) => a - b)[4])));
