@@ -1,9 +1,9 @@
 package compare
 
 import (
-	"strconv"
 	"unicode/utf16"
 
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -81,26 +81,16 @@ func charactersWithoutBlanks(text []byte, s Stretch) characters {
 // escapedQuote is a noncharacter, so that \" never equals the quote that ends a string.
 const escapedQuote = 0xFFFF
 
-var shortEscapes = map[byte]rune{
-	'"': escapedQuote, '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
-}
-
+// unescape reads one escape, and so one half of a surrogate pair at a time.
 func unescape(text []byte) (r rune, size int) {
-	const long = len(`\u0000`)
-	if r, isShort := shortEscapes[scan.At(text, 1)]; isShort {
-		return r, len(`\n`)
-	}
-	if scan.At(text, 1) != 'u' || len(text) < long {
+	if !jsonscan.StartsWithEscape(text) {
 		return '\\', 1
 	}
-	switch code, err := strconv.ParseUint(string(text[len(`\u`):long]), 16, 16); {
-	case err != nil:
-		return '\\', 1
-	case code == '"':
-		return escapedQuote, long
-	default:
-		return rune(code), long
+	r, size = jsonscan.DecodeEscape(scan.Head(text, len(`\u0000`)))
+	if r == '"' {
+		return escapedQuote, size
 	}
+	return r, size
 }
 
 // withoutSharedEnds returns what is left of each side without the characters that both start and end with.
