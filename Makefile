@@ -55,6 +55,7 @@ test-python: command $(NPM)
 produced:
 	scripts/producers/python sdks print_sdks.py
 	scripts/producers/python langchain print_langchain.py
+	python3 -B scripts/producers/print_agents.py
 
 lint: $(LINTER) $(NPM)
 	$(LINTER) run $(PACKAGES)

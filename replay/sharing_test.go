@@ -54,7 +54,7 @@ func TestRedactionKeepsTheDiagnosis(t *testing.T) {
 	for _, f := range slices.Concat(fixtures(t, "faults"), fixtures(t, "healthy"), fixtures(t, "basics"), fixtures(t, "providers")) {
 		keeps(f.path, parse(t, f.capture), redact.Values, redact.Everything, redact.Nothing)
 	}
-	for _, f := range slices.Concat(fixtures(t, "pastes"), fixtures(t, "reports"), fixtures(t, "conversations")) {
+	for _, f := range slices.Concat(fixtures(t, "pastes"), fixtures(t, "reports"), fixtures(t, "conversations"), fixtures(t, "produced")) {
 		keeps(f.path, parse(t, f.capture), redact.Values, redact.Nothing)
 	}
 	faulty(3, func(name, code, _ string, frames []construct.Frame) {

@@ -23,10 +23,10 @@ def chat(fragments: list[str], is_cut: bool) -> list[Event]:
     return [{**envelope, "choices": [{"index": 0, **choice}]} for choice in choices]
 
 
-def claude(fragments: list[str], is_cut: bool) -> list[Event]:
+def claude(fragments: list[str], is_cut: bool, name: str = NAME) -> list[Event]:
     usage = {"input_tokens": 1, "output_tokens": 9}
     message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
-    block = {"type": "tool_use", "id": CALL_ID, "name": NAME, "input": {}}
+    block = {"type": "tool_use", "id": CALL_ID, "name": name, "input": {}}
     return [
         {"type": "message_start", "message": message},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -40,9 +40,9 @@ def claude(fragments: list[str], is_cut: bool) -> list[Event]:
     ]
 
 
-def responses(fragments: list[str], is_cut: bool) -> list[Event]:
+def responses(fragments: list[str], is_cut: bool, name: str = NAME) -> list[Event]:
     status = "incomplete" if is_cut else "completed"
-    item = {"type": "function_call", "id": "fc_1", "call_id": CALL_ID, "name": NAME}
+    item = {"type": "function_call", "id": "fc_1", "call_id": CALL_ID, "name": name}
     done = {**item, "arguments": "".join(fragments), "status": status}
     response = {"id": f"resp_{len(fragments)}", "object": "response", "created_at": 1, "model": "m", "output": []}
     ending = {"status": status, "incomplete_details": {"reason": "max_output_tokens"} if is_cut else None}
@@ -62,6 +62,11 @@ def responses(fragments: list[str], is_cut: bool) -> list[Event]:
     return [{**event, "sequence_number": number} for number, event in enumerate(events)]
 
 
+def framed(events: list[Event]) -> bytes:
+    names = [f"event: {event['type']}\n" if "type" in event else "" for event in events]
+    return "".join(f"{name}data: {json.dumps(event)}\n\n" for name, event in zip(names, events)).encode()
+
+
 class Handler(BaseHTTPRequestHandler):
     """The model named "cut" runs into its output limit. The one named "replay" sends given bytes."""
 
@@ -73,22 +78,20 @@ class Handler(BaseHTTPRequestHandler):
         is_cut = model == "cut"
         fragments = [] if CALL_ID.encode() in request else CUT_FRAGMENTS if is_cut else FRAGMENTS
         writer = {"completions": chat, "messages": claude, "responses": responses}[self.path.split("/")[-1]]
+        self.stream(self.replayed if model == "replay" else framed(writer(fragments, is_cut and bool(fragments))))
+
+    def stream(self, body: bytes) -> None:
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        if model == "replay":
-            self.wfile.write(self.replayed)
-            return
-        for event in writer(fragments, is_cut and bool(fragments)):
-            name = f"event: {event['type']}\n" if "type" in event else ""
-            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+        self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keeps the terminal quiet."""
 
 
-def start() -> str:
+def start(handler: type[Handler] = Handler) -> str:
     """Returns the mock's URL."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}"

@@ -166,3 +166,14 @@ func (a *Assembler) NoteRequest() {
 		a.router.lane.current = nil
 	}
 }
+
+// NoteRefusal gives a refusal to the call that has this id.
+func (a *Assembler) NoteRefusal(id string, refusal *Refusal) {
+	const searched = 256 // messages; those of subagents may lie between a call and its result
+	for _, m := range slices.Backward(a.builders[max(0, len(a.builders)-searched):]) {
+		if call := m.byID[id]; call != nil {
+			call.Refusal = refusal
+			return
+		}
+	}
+}

@@ -39,8 +39,15 @@ type Block struct {
 	Cancelled      bool
 	HasNamesake    bool   // another call of its message is to the same tool
 	Rejection      string // the stream's own complaint about the input
+	Refusal        *Refusal
 
 	Outcome // of a call
+}
+
+// Refusal is a result, beside the stream, in which an agent says that a call's input was not valid.
+type Refusal struct {
+	Text string
+	Line int
 }
 
 // Piece is one entry in a block's history: how far its text reached at an

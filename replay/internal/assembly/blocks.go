@@ -104,7 +104,7 @@ func (m *builder) takeStartInput(b *draft, input jsonscan.Value) {
 	case input.Kind() == jsonscan.String && !b.Kind.IsCall():
 		b.appendString(m.now(), input)
 	default:
-		b.startInput = Whole{m.now(), slices.Clone(textOf(input))}
+		b.startInput = Whole{m.now(), slices.Clone(TextOf(input))}
 	}
 }
 

@@ -18,9 +18,12 @@ type builder struct {
 	framing
 	departures
 
-	zeroValues  bool  // in the newest frame, "" may only mean that a field is not set
-	strays      []int // see strayFragments
-	stops, ends int   // how many stop reasons and closing events have come
+	zeroValues   bool  // in the newest frame, "" may only mean that a field is not set
+	strays       []int // see strayFragments
+	stops, ends  int   // how many stop reasons and closing events have come
+	hasStep      bool  // results before the first answer the calls of an earlier message
+	hasSubagents bool
+	inPreview    bool // a call has begun among the parts that come again, and has not ended
 }
 
 // now is the number of the event being applied.
@@ -67,9 +70,9 @@ func (m *builder) apply(e *event.Event, value jsonscan.Value) {
 	}
 }
 
-// textOf returns a string's text, and any other value's JSON. That is
+// TextOf returns a string's text, and any other value's JSON. That is
 // compact, since its spacing belongs to whatever printed the event.
-func textOf(value jsonscan.Value) []byte {
+func TextOf(value jsonscan.Value) []byte {
 	switch value.Kind() {
 	case jsonscan.Absent:
 		return nil

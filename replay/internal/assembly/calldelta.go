@@ -22,6 +22,9 @@ func (m *builder) callDelta(e *event.Event, text jsonscan.Value) *draft {
 	if b != nil && e.MeansLatest() && m.Rules.JoinsByIndex && e.ID.Text == "" && !m.InnerParts {
 		m.depart(IndexMissing, nil, "", "")
 	}
+	if b != nil && e.Unbroken && b != m.latest && !m.hasSubagents {
+		m.depart(DeltaAfterStop, b, "", "")
+	}
 	if b == nil {
 		m.MidCall = m.MidCall || m.startsInMidCall(e)
 		b = m.open(e)

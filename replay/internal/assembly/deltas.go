@@ -38,7 +38,7 @@ func (m *builder) addFragment(b *draft, text jsonscan.Value) {
 		return
 	case text.Set():
 		m.depart(InputAsObject, b, "", "")
-		b.appendJSON(m.now(), textOf(text))
+		b.appendJSON(m.now(), TextOf(text))
 		b.Fragments++
 	default:
 		return

@@ -29,6 +29,8 @@ const (
 	NameRepeated
 	NameSplit
 	InputAsObject
+	ResultOrphan
+	SubagentFailed
 )
 
 // Departure is the first occurrence of a kind in a block, or in the message.

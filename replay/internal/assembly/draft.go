@@ -14,6 +14,7 @@ type draft struct {
 	units      int
 	startInput Whole            // what its start event held
 	paths      *jsonpath.Writer // set while its input arrives as values at paths
+	wasLast    bool             // in a history: the last block of a response that was cut
 }
 
 // appendString is the one way in which a string of the stream joins a block.

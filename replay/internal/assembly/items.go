@@ -11,6 +11,7 @@ import (
 type Item struct {
 	Record
 	Calls []*history.Part // those to make blocks of
+	Cut   *history.Part   // the last part of a response that was cut, or nil
 }
 
 // OfItems lays a history out as a message with an event for each item, so that
@@ -26,6 +27,7 @@ func OfItems(s *store.Store, rules *event.Rules, items []Item) *Message {
 		for _, call := range item.Calls {
 			b := m.open(&event.Event{Block: call.Block, Name: event.Field{Text: call.Name}})
 			b.ID, b.Closed, b.Holed = call.ID, m.now(), call.InputElided
+			b.wasLast = call == item.Cut
 			if text := InputOf(call, rules); len(text) > 0 {
 				b.startInput = Whole{m.now(), text}
 			}

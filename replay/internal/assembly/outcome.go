@@ -49,3 +49,6 @@ func (b *Block) Input() []byte {
 
 // IsObject reports that the text is one whole JSON object.
 func (b *Block) IsObject() bool { return b.Root.Kind() == jsonscan.Object }
+
+// HasEmptyInput reports no text, or an object with nothing in it.
+func (b *Block) HasEmptyInput() bool { return len(b.Raw) == 0 || b.IsObject() && b.Root.Empty() }

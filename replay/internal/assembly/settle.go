@@ -17,6 +17,9 @@ func (m *builder) finish() *Message {
 	if m.isLoneWholeChunk() {
 		m.Rules, m.Records[0].Kind = m.Rules.AsWhole, event.Whole
 	}
+	if m.inPreview && len(m.Calls) > 0 {
+		m.Calls[len(m.Calls)-1].Withdrawn = true
+	}
 	m.strays = m.strayFragments()
 	for _, b := range m.drafts {
 		if b.Kind.IsCall() {
@@ -225,6 +228,9 @@ func (m *builder) sawStartOf(b *draft) bool { return !b.Orphan && (!m.MidCall ||
 
 // wasCut reports a call that the provider says it did not finish.
 func (m *builder) wasCut(b *draft) bool {
+	if m.IsHistory {
+		return b.wasLast && (b.Parse == jsonscan.Prefix || b.HasEmptyInput())
+	}
 	if !m.Stop.Cuts() && !b.Withdrawn {
 		return false
 	}
@@ -245,7 +251,7 @@ func (m *builder) wasCut(b *draft) bool {
 		return m.Stop != event.Paused
 	}
 	if len(b.Raw) > 0 {
-		return false
+		return m.Rules.FillsInput && b.HasEmptyInput()
 	}
 	// An empty last call was cut, unless its stop shows that it simply takes no input.
 	stopShowsIt := m.Rules.ValueInput || m.Stop == event.Paused

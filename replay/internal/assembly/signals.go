@@ -21,8 +21,18 @@ func (m *builder) signal(e *event.Event) {
 	case event.End:
 		m.ends++
 		keepFirst(&m.End, said)
+	case event.Preview:
+		m.inPreview = !e.Finishes
+	case event.Step:
+		m.hasStep, m.hasSubagents = true, m.hasSubagents || e.OfSubagent
+	case event.Result:
+		if m.hasStep && m.byID[e.ID.Text] == nil {
+			m.depart(ResultOrphan, nil, e.ID.Text, "")
+		}
 	case event.Error:
-		if m.Failure.Detail == "" { // the first that says anything
+		if e.OfSubagent {
+			m.depart(SubagentFailed, nil, e.Detail, "")
+		} else if m.Failure.Detail == "" { // the first that says anything
 			m.Failure = said
 		}
 	case event.Cancel:

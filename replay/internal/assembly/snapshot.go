@@ -67,7 +67,7 @@ func (m *builder) unlistedCall(e *event.Event, input jsonscan.Value) *draft {
 		if !b.Kind.IsCall() || b.Opened == m.now() {
 			continue
 		}
-		if b.Name == "" || b.Name == e.Name.Text && jsonscan.SameValue(b.Raw, textOf(input)) {
+		if b.Name == "" || b.Name == e.Name.Text && jsonscan.SameValue(b.Raw, TextOf(input)) {
 			if b.ID != "" && e.ID.Text != "" {
 				m.depart(IDChanged, b, e.ID.Text, b.ID)
 			}
@@ -111,7 +111,7 @@ func (m *builder) addSnapshot(b *draft, input jsonscan.Value) {
 	if input.Kind().IsContainer() && m.Rules.StreamsInput && !b.BuiltIn {
 		m.depart(InputAsObject, b, "", "")
 	}
-	text := textOf(input)
+	text := TextOf(input)
 	isRepeat := len(b.Snapshots) > 0 && bytes.Equal(b.Snapshots[len(b.Snapshots)-1].Text, text)
 	switch {
 	case len(text) == 0 || isRepeat:

@@ -33,7 +33,7 @@ func (c *Capture) SummaryParts() (title, sentence string) {
 	title = verdictTitles[c.Verdict()]
 	f := c.lead()
 	if f == nil {
-		return title, c.whatIsSound() + "." + c.uncheckedEmptyInput()
+		return title, c.whatIsSound() + "." + c.uncheckedEmptyInput() + c.omission()
 	}
 	isAmongSeveral := f.Message != nil && f.Request == nil && len(c.Messages) > 1 ||
 		f.Message == nil && f.Request != nil && len(c.Requests) > 1
@@ -79,7 +79,7 @@ func (c *Capture) edgeBeside(lead *check.Finding) string {
 func (c *Capture) IsCleared() bool {
 	hasFollowUp := slices.ContainsFunc(c.Requests, func(r Request) bool { return r.FirstMessage > 0 })
 	isPartial := func(m Message) bool { // a framework's stream is not the provider's, and needs no end
-		return !m.IsStreamed() || m.InnerParts || !m.End.Came() && !m.StopReason.Came()
+		return !m.IsStreamed() || m.InnerParts || m.Rules.Omission != "" || !m.End.Came() && !m.StopReason.Came()
 	}
 	isRefusedBySDK := func(f *check.Finding) bool {
 		return f.Code == check.RoleMissing.Code || f.Code == check.EventNameMissing.Code
@@ -99,6 +99,14 @@ func (c *Capture) uncheckedEmptyInput() string {
 					phrase.Quote(Title(call), shownText))
 			}
 		}
+	}
+	return ""
+}
+
+// omission says which faults a sound capture could not have shown.
+func (c *Capture) omission() string {
+	if i := slices.IndexFunc(c.Messages, func(m Message) bool { return m.Rules.Omission != "" }); i >= 0 {
+		return " " + c.Messages[i].Rules.Omission
 	}
 	return ""
 }

@@ -123,6 +123,17 @@ var ResultOrphan = &Check{
 	Cause:  "A history trimmed between a call and its result, or an assistant turn saved without its calls.",
 	Fix:    "Send the assistant's turn back with its calls, and trim a history only between whole steps.",
 	listed: maxListed,
+
+	departure: assembly.ResultOrphan,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		if p.lostBefore(d.Event) {
+			return
+		}
+		f := p.departed(d, sprintf("the result in event %d answers no call.", d.Event),
+			sprintf("No call before it has the id %s.", quote(d.Got)))
+		f.Cause, f.Fix = "A server that leaves out the call's own events, or changes its id.",
+			"Send the call before its result, with the same id."
+	},
 	inHistory: &breachCheck{
 		kind: conversation.ResultOrphan,
 		word: func(p *requestPass, b conversation.Breach) (clause, detail string) {

@@ -64,7 +64,8 @@ type Group struct {
 // leads the verdict, so causes stand before what they cause.
 var Groups = []Group{
 	{"Interruptions", []*Check{
-		StreamsMixed, StreamError, Restart, Cancelled, Elided, CopyUnreadable, FrameUnreadable, SequenceGap,
+		StreamsMixed, StreamError, SubagentFailed, Restart, Cancelled, Elided, CopyUnreadable, FrameUnreadable,
+		SequenceGap,
 	}},
 	{"Input", []*Check{
 		Truncated, CallScattered, InputResent, InputCumulative, InputEmptyPrefix, InputsMerged, FragmentDuplicated,

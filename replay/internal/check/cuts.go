@@ -39,6 +39,7 @@ func (p *pass) reportTruncated(call *failedCall) {
 	}
 	detail := whereItStops(call)
 	if call.IsObject() {
+		clause = sprintf("%s was cut by %s.", nameOf(call.Block), p.cutter())
 		detail = "Its input parses, since it came as a value, but keys or text may be missing from it."
 	}
 	if p.StopReason.Detail != "" && p.Rules.UpstreamStop != "" {
@@ -87,8 +88,10 @@ func (p *pass) cutAdvice() (cause, fix string) {
 	case event.Paused:
 		return "The provider, which paused the turn.", "Send the response back, so that the turn goes on."
 	}
-	return "A fallback to another model, or a response to be resumed.", "Drop this call, and use the one that follows."
+	return unknownCutCause, "Drop this call, and use the one that follows."
 }
+
+const unknownCutCause = "An output limit, a fallback to another model, or a response to be resumed."
 
 func whereItStops(call *failedCall) string {
 	const shownEnd = 32
@@ -110,6 +113,11 @@ func (p *pass) saysItEnded(call *failedCall) bool {
 		return false
 	}
 	return call.Final || p.StopReason.Came() || p.End.Came() && p.Rules.StopReason == ""
+}
+
+// mayLackStopReason is true of a pasted response, and of an agent's or a framework's stream that has no end.
+func (p *pass) mayLackStopReason() bool {
+	return p.Rules.Whole || p.Rules.StopReason == "" && p.Rules.End == ""
 }
 
 // InputCutOff is a capture that ends in mid-input.
@@ -154,7 +162,7 @@ var InputUnfinished = &Check{
 		if !call.StartsWithBrace() && (p.startLost(call.Block) || isTail(call.Raw)) { // it is the head that is missing
 			return
 		}
-		if p.Rules.Whole && !p.StopReason.Came() {
+		if p.mayLackStopReason() && !p.StopReason.Came() {
 			f := p.reportUnfinished(call, sprintf("the input of %s is unfinished.", nameOf(call.Block)),
 				whereItStops(call))
 			f.Cause = "An output limit, or a lost fragment; without the response's stop reason, nothing tells which."

@@ -30,15 +30,31 @@ var ErrorQuoted = &Check{
 
 // accountForFailures adds each failure to the finding that explains it, or else reports it.
 func (p *requestPass) accountForFailures(repeated []*Finding) {
-	own := p.findings
+	own := firstOfEachKind(p.findings)
 	for i, failure := range p.Failures {
 		explains := func(f *Finding) bool { return f.explains(failure) }
-		if n := slices.IndexFunc(own, explains); n >= 0 {
+		if failure.Wording != nil && failure.Wording.IsNotice {
+			p.accountForNotice(i)
+		} else if n := slices.IndexFunc(own, explains); n >= 0 {
 			own[n].leadTo(sprintf("%s %s", p.title(), outcomeOf(failure)), failure)
 		} else if !slices.ContainsFunc(repeated, explains) {
 			p.reportRejection(failure, p.EventOfFailure(i))
 		}
 	}
+}
+
+// firstOfEachKind keeps the search short in a long session: findings of one kind explain the same failures.
+func firstOfEachKind(findings []*Finding) (firsts []*Finding) {
+	for _, f := range findings {
+		isAlike := func(other *Finding) bool {
+			isPlacedAlike := (other.Message == nil) == (f.Message == nil)
+			return other.check == f.check && other.Severity == f.Severity && isPlacedAlike
+		}
+		if !slices.ContainsFunc(firsts, isAlike) {
+			firsts = append(firsts, f)
+		}
+	}
+	return firsts
 }
 
 func mayBlameCalls(failure *history.Failure) bool {
@@ -96,8 +112,8 @@ func (p *requestPass) reportRejection(failure *history.Failure, event int) {
 		f.Severity = Warning
 		f.Text += " A later request succeeded."
 	}
-	if wording := failure.Wording; wording != nil {
-		f.Cause, f.Fix = phrase.Capitalise(wording.Means)+".", wording.Next
+	if failure.Wording != nil {
+		f.explainBy(failure.Wording)
 	}
 	if cause := p.faultSentBack(failure); cause != nil {
 		f.Clause = sprintf("%s sent that call back as it came, and %s.", p.title(), outcomeOf(failure))

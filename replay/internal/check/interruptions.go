@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 // StreamsMixed stands in for every other finding of its messages.
@@ -54,6 +57,21 @@ func (p *pass) reportFailure() {
 	}
 	f := p.report(p.Failure.Event, sprintf("the %s reports %s in event %d.", p.noun(), what, p.Failure.Event), detail)
 	f.Symptom = ""
+	if notice := symptom.FindNotice(cmp.Or(p.Failure.Detail, p.Failure.Word)); notice != nil {
+		f.explainBy(notice)
+	}
+}
+
+// SubagentFailed is a failure that the run outlives.
+var SubagentFailed = &Check{
+	Code: "subagent-failed", Severity: Warning,
+	When:      "The stream says that a subagent failed. The run may go on without it.",
+	Cause:     "An error in the subagent's own model or tools.",
+	Fix:       "Go by its message, and capture the subagent's own exchanges with its model.",
+	departure: assembly.SubagentFailed,
+	onDeparture: func(p *pass, d *assembly.Departure) {
+		p.departed(d, sprintf("a subagent failed in event %d.", d.Event), "It says "+quoteError(d.Got))
+	},
 }
 
 // Restart is a second generation spliced into the first.

@@ -79,6 +79,13 @@ var DeltaAfterStop = &Check{
 		if p.holeBefore(d.Event) {
 			return
 		}
+		if d.Block.Implicit {
+			f := p.departed(d, sprintf("event %d goes back to %s, after another block has begun.", d.Event,
+				nameOf(d.Block)), "A client ends a chunked call at that point, so it gets a cut input.")
+			f.Cause = "A translator that passes on interleaved calls as chunks."
+			f.Fix = "Send each call's chunks in one run, or give each call a start and an end of its own."
+			return
+		}
 		detail := ""
 		if d.Block.Kind.IsCall() {
 			detail = "A client that runs the call at the stop gets a cut input."

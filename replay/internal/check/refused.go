@@ -1,37 +1,58 @@
 package check
 
 import (
-	"github.com/toolreplay/toolreplay/replay/internal/conversation"
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
-	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
-// InputRefused is a call whose result says that its input was not valid.
+// InputRefused is a call whose result says that it was not valid.
 var InputRefused = &Check{
 	Code: "input-refused", Severity: Note, Telling: true,
-	When: "A call's input parses, but its result is an error in the known words of a client's validation. " +
-		"It is a note, since the model was told, and may have tried again.",
+	When: "A call's input parses, but its result says, in a client's known words, that the input is not valid or " +
+		"the tool is not there. It is a note, since the model was told, and may have tried again. It is a warning " +
+		"where an empty input was refused, outside an accepted request.",
 	Cause:  "The model left out or mistyped an argument, or the input was cut and then repaired.",
 	Fix:    "If it recurs, capture that response: its stream shows which.",
 	listed: maxListed,
+	onInput: func(p *pass, call *assembly.Block) {
+		if call.Refusal == nil || call.State != assembly.Complete {
+			return
+		}
+		f := p.reportOn(call, call.Settled, "", "")
+		f.Line = call.Refusal.Line
+		f.describeRefusal(call, []byte(call.Refusal.Text))
+	},
 	onRequest: func(p *requestPass) {
-		for i, call := range p.Listed {
-			if p.View.Calls[i].IsObject() {
-				p.reportIfRefused(call)
+		for i, listed := range p.Listed {
+			call := p.View.Calls[i]
+			if !listed.Failed || call.State != assembly.Complete {
+				continue
+			}
+			result := p.OutputOf(listed.Result)
+			if symptom.FindRefusal(result) == nil {
+				continue
+			}
+			f := p.report(listed.Place, "", "")
+			f.describeRefusal(call, result)
+			if p.Accepted {
+				f.Severity = Note
 			}
 		}
 	},
 }
 
-func (p *requestPass) reportIfRefused(call conversation.Call) {
-	const searched, shown = 400, 200
-	if !call.Failed {
-		return
+func (f *Finding) describeRefusal(call *assembly.Block, result []byte) {
+	const shown = 200
+	switch {
+	case symptom.FindRefusal(result).LacksTool():
+		f.Clause = sprintf("the client has no tool named %s.", nameOf(call))
+		f.Cause = "The model made up the name, or a gateway changed it."
+	case call.HasEmptyInput():
+		f.Clause, f.Severity = sprintf("the client refused the empty input of %s.", nameOf(call)), Warning
+		f.Cause = "A limit that cut the call before its input, or a gateway that drops every argument."
+	default:
+		f.Clause = sprintf("the client refused the input of %s.", nameOf(call))
 	}
-	output := scan.Head(p.OutputOf(call.Result), searched)
-	if wording := symptom.Find(string(output)); wording != nil && wording.CausedBy(SchemaViolation.Code) {
-		p.report(call.Place, sprintf("the client refused the input of %s.", quote(p.At(call.Place).Name)),
-			sprintf("Its result says %s.", phrase.Quote(output, shown)))
-	}
+	f.Text = sprintf("%s Its result says %s.", phrase.Capitalise(f.Clause), phrase.Quote(result, shown))
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/conversation"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 )
@@ -17,6 +18,7 @@ type requestPass struct {
 
 	check    *Check
 	findings []*Finding
+	cuts     []*Finding // those of checkCut, in the order of their lines
 }
 
 // OfRequests diagnoses a capture's requests. A fault is reported once: in the
@@ -66,10 +68,14 @@ func isBlamed(review *conversation.Review, breach conversation.Breach) bool {
 }
 
 func (p *requestPass) diagnose(reportedIn map[*conversation.Fault]*conversation.Review) Diagnosis {
-	if len(p.Listed)+len(p.Breaches)+len(p.Echoes)+len(p.Failures) == 0 && !p.Elided {
+	cuts := p.Cuts()
+	if len(p.Listed)+len(p.Breaches)+len(p.Echoes)+len(p.Failures)+len(cuts) == 0 && !p.Elided {
 		return Diagnosis{}
 	}
 	intended := p.checkInputs()
+	for _, entry := range cuts {
+		p.checkCut(entry)
+	}
 	var repeated []*Finding // an earlier request's findings, which may explain this one's failure too
 	for _, breach := range p.Breaches {
 		f := p.judgeBreach(breach)
@@ -100,7 +106,8 @@ func (p *requestPass) checkInputs() (intended map[int][]byte) {
 	inputs := &pass{Message: p.View}
 	inputs.sortCalls()
 	inputs.failed = slices.DeleteFunc(inputs.failed, func(call *failedCall) bool {
-		return p.Accepted && string(call.Raw) == "null" // some servers send that for no arguments, and take it back
+		meansNoArguments := p.Accepted && string(call.Raw) == "null" // some servers send that, and take it back
+		return meansNoArguments || call.State == assembly.Truncated  // see checkCut
 	})
 	inputs.run(failureChecks)
 	standing := withoutSuperseded(inputs.findings)

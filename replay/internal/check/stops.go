@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 // CallsMissing is a tool stop reason with nothing to run.
@@ -29,12 +30,12 @@ var CallsMissing = &Check{
 var CallWithdrawn = &Check{
 	Code: "call-withdrawn", Severity: Gap,
 	When:  "The provider marks a call as incomplete, although its text parses.",
-	Cause: "A fallback to another model, or a limit reached just as the call ended.",
+	Cause: "A fallback to another model, a limit reached as the call ended, or a framework that closes a cut call.",
 	Fix:   "Do not run the call. Use the one that follows, or resume the response.",
 	onMessage: func(p *pass) {
 		for _, call := range p.Calls {
 			if call.Withdrawn && call.State == assembly.Unconfirmed {
-				clause := sprintf("%s is marked incomplete in event %d, although its input parses.", nameOf(call),
+				clause := sprintf("%s is marked incomplete, although its input parses in event %d.", nameOf(call),
 					call.Closed)
 				if f := p.reportOn(call, call.Closed, clause, ""); p.isReplaced(call) {
 					f.Severity = Warning
@@ -55,8 +56,14 @@ var OutputLimit = &Check{
 		if !p.Stop.Cuts() || p.Stop == event.Paused {
 			return
 		}
+		if isOnlyAnError := p.Failure.Came() && len(p.Blocks) == 0; isOnlyAnError {
+			return
+		}
 		f := p.report(p.StopReason.Event, sprintf("the output was cut by %s.", p.cutter()),
-			"No call is cut, but text or calls that would have followed are absent.")
+			"No call here is cut, but text or calls that would have followed are absent.")
+		if p.Rules.Omission != "" {
+			f.Text += " " + p.Rules.Omission
+		}
 		f.Cause, f.Fix = p.cutAdvice()
 		f.Symptom = ""
 	},
@@ -66,12 +73,18 @@ var OutputLimit = &Check{
 var StopUnexplained = &Check{
 	Code: "stop-reason-unexplained", Severity: Warning,
 	When: "The stop reason is no normal end, and does not say what happened, such as Gemini's `OTHER`. It is a gap " +
-		"where it says that the provider's stream broke off, as the AI SDK's `interrupted` does.",
+		"where it says that the provider's stream broke off, as the AI SDK's `interrupted` does; a warning where an " +
+		"agent says so, and tries again.",
 	Cause: "A provider that gave up, or a gateway that has no word for what it was told.",
 	Fix:   "Treat the response as cut: retry, and capture upstream to see the provider's own reason.",
 	onMessage: func(p *pass) {
 		switch stop := p.StopReason; p.Stop {
 		case event.Interrupted:
+			if notice := symptom.FindNotice(stop.Word); notice != nil { // the agent has tried again
+				f := p.report(stop.Event, sprintf("the agent says that %s.", notice.Means), p.Rules.Omission)
+				f.Cause, f.Fix = "A dropped connection, a time-out, or an error at the provider.", notice.Next
+				return
+			}
 			clause := sprintf("the provider's stream broke off: the stop reason is %s.", quote(stop.Word))
 			f := p.report(stop.Event, clause, "")
 			f.Severity, f.Cause = Gap, "A dropped connection or a time-out between the SDK and the provider."

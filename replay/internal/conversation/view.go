@@ -44,6 +44,10 @@ func (r *Review) items() (items []assembly.Item) {
 		item := &items[r.EventOf(call.Place)-1]
 		item.Calls = append(item.Calls, r.At(call.Place))
 	}
+	for _, i := range r.Cuts() {
+		parts := r.Entries[i].Parts
+		items[r.EventOf(history.Place{Entry: i})-1].Cut = &parts[len(parts)-1]
+	}
 	items = append(items, failureItems(r.Failures)...)
 	if items == nil { // it repeats an earlier request
 		items = []assembly.Item{{Record: assembly.Record{Line: int32(r.Line)}}}
@@ -96,14 +100,7 @@ func (r *Review) ShownResults(yield func(history.Place) bool) {
 // OutputOf returns what a result says: a string's text, or any other value's JSON.
 func (r *Review) OutputOf(result history.Place) []byte {
 	item, within := r.View.Store.Bytes(r.Entries[result.Entry].Span), r.At(result).Output
-	value := jsonscan.Parse(item[within.Start:within.End])
-	switch value.Kind() {
-	case jsonscan.Absent:
-		return nil
-	case jsonscan.String:
-		return value.Bytes()
-	}
-	return value.Compact(nil)
+	return assembly.TextOf(jsonscan.Parse(item[within.Start:within.End]))
 }
 
 // EventOfFailure returns the View's event for the failure with this index.

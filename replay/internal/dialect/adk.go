@@ -12,9 +12,10 @@ var ADK = &Dialect{
 	recognises: func(payload value, _ Context) bool { return isADK(payload) },
 	translate:  translateADK,
 	fields: fieldRoles{
-		Structure: "invocationId invocation_id author partial parts functionCall function_call thought errorMessage",
-		Word:      "finishReason finish_reason errorCode error_code",
-		Input:     "args",
+		Structure: "invocationId invocation_id author partial parts functionCall function_call thought errorMessage " +
+			"willContinue will_continue",
+		Word:  "finishReason finish_reason errorCode error_code",
+		Input: "args",
 	},
 }
 
@@ -27,6 +28,7 @@ func translateADK(payload value, b *event.Batch) {
 	hasFailed := !code.Empty() && !stopOf(code.Str()).Cuts() && !code.Is("STOP")
 	if payload.Get("partial").IsTrue() && !hasFailed { // a failure that brings no part does not come again
 		b.Add(event.Role)
+		addADKPreviews(b, payload.Get("content"))
 		return
 	}
 	if content := payload.Get("content"); !content.Get("role").Is("user") {
@@ -40,4 +42,15 @@ func translateADK(payload value, b *event.Batch) {
 		stop.Stop, stop.Detail = event.Failed, payload.Either("errorMessage", "error_message").Str()
 	}
 	b.Add(event.End)
+}
+
+// addADKPreviews is needed because ADK joins what it has when the stream ends, even in mid-call.
+func addADKPreviews(b *event.Batch, content value) {
+	for part := range content.Get("parts").Items() {
+		call := geminiCall(part)
+		goesOn := call.Either("willContinue", "will_continue").IsTrue()
+		if call.IsObject() && (!goesOn || !call.Get("name").Empty()) {
+			b.Add(event.Preview).Finishes = !goesOn
+		}
+	}
 }

@@ -54,7 +54,9 @@ func translateAGUI(payload value, b *event.Batch) {
 		addFragment(b, at, payload.Get("delta"))
 	case "TOOL_CALL_CHUNK":
 		e := addCall(b, event.CallDelta, at, id, name, payload.Get("delta"))
-		e.Implicit, e.Word = true, kind
+		e.Implicit, e.Unbroken, e.Word = true, true, kind
+	case "SUBAGENT_STARTED":
+		b.Add(event.Step).OfSubagent = true
 	case "TOOL_CALL_END":
 		addCallStop(b, at)
 	case "RUN_FINISHED":
@@ -62,8 +64,9 @@ func translateAGUI(payload value, b *event.Batch) {
 			b.Add(event.Cancel)
 		}
 		b.Add(event.End)
-	case "RUN_ERROR":
+	case "RUN_ERROR", "SUBAGENT_ERROR":
 		e := b.Add(event.Error)
+		e.OfSubagent = kind == "SUBAGENT_ERROR"
 		e.Word, e.Detail = payload.Get("code").Str(), payload.Get("message").Str()
 	default:
 		if family, phase, isProse := strings.Cut(kind, "_MESSAGE_"); isProse {

@@ -45,7 +45,8 @@ var Anthropic = &Dialect{
 
 var claudeFields = fieldRoles{
 	Structure: `content_block signature caller stop_details stop_sequence incomplete
-		aborted result errors session_id parent_tool_use_id tool_use_id is_error __unparsedToolInput`,
+		aborted result errors session_id parent_tool_use_id tool_use_id is_error __unparsedToolInput
+		isSynthetic refused_message_id`,
 	Data:  "snapshot",
 	Word:  "stop_reason subtype terminal_reason",
 	Count: "output_tokens",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
 )
 
@@ -17,11 +18,12 @@ var ClaudeCode = &Dialect{
 	// These rules are for messages that come only as finished blocks.
 	Rules: event.Rules{
 		Name: "anthropic", Title: "Claude Code", LimitSetting: "CLAUDE_CODE_MAX_OUTPUT_TOKENS",
-		NeedsID: true, ValueInput: true, RepeatsStop: true,
+		NeedsID: true, ValueInput: true, FillsInput: true, RepeatsStop: true, HasNotices: true,
+		Omission: "Claude Code leaves out a call that breaks off; `--include-partial-messages` shows it.",
 	},
 	recognises: func(payload value, _ Context) bool {
 		return isStreamEvent(payload) && payload.Get("event").IsObject() || isFinishedBlocks(payload) ||
-			isFailedResult(payload)
+			isFailedResult(payload) || tellsOfEnding(payload)
 	},
 	translate:  translateClaudeCode,
 	words:      "stream_event result success error_during_execution error_max_turns api_error rate_limit overloaded",
@@ -33,11 +35,17 @@ var ClaudeCode = &Dialect{
 			return v.Has("type") && (v.Has("session_id") || v.Has("sessionId")) || v.Get("type").Is("assistant")
 		},
 		restates: func(payload value) string {
-			if !isFinishedBlocks(payload) {
-				return ""
+			switch {
+			case isFinishedBlocks(payload):
+				return payload.Get("message").Get("id").Str()
+			case tellsOfEnding(payload):
+				return claudeCodeAgent(payload)
 			}
-			return payload.Get("message").Get("id").Str()
+			return ""
 		},
+		failedResults: claudeCodeFailedResults,
+		failedResult: `{"type":"user","session_id":"","message":{"content":[` +
+			`{"type":"tool_result","is_error":true,"tool_use_id":%s,"content":%s}]}}`,
 	},
 	envelope: func(payload jsonscan.Value) jsonscan.Value {
 		if !isStreamEvent(watched.Watch(payload)) {
@@ -59,33 +67,87 @@ func isFinishedBlocks(payload value) bool {
 		!claudeCodeSessions.isLine(payload)
 }
 
+// tellsOfEnding reports a later line that says how a response ended, which its own lines never do:
+//
+//	{"type":"user","isSynthetic":true,"message":{"content":[{"type":"text","text":"Output token limit hit. …"}]}}
+//	{"type":"result","subtype":"success","is_error":false,"stop_reason":"max_tokens"}
+func tellsOfEnding(payload value) bool {
+	if payload.Get("type").Is("result") {
+		return payload.Has("subtype") && !isFailedResult(payload) && stopOf(payload.Get("stop_reason").Str()).Cuts()
+	}
+	return claudeCodeNotice(payload) != nil
+}
+
+func claudeCodeNotice(payload value) *symptom.Wording {
+	if !payload.Get("type").Is("user") || !payload.Get("isSynthetic").IsTrue() {
+		return nil
+	}
+	return symptom.FindNotice(claudeText(payload.Get("message")).Str())
+}
+
+// claudeText returns what a message starts by saying.
+func claudeText(message value) value {
+	if content := message.Get("content"); content.IsString() {
+		return content
+	}
+	return message.Get("content").First().Get("text")
+}
+
+func claudeCodeAgent(payload value) string {
+	return payload.Get("session_id").Str() + payload.Get("parent_tool_use_id").Str()
+}
+
+func claudeCodeFailedResults(line value, visit func(id, content value)) {
+	for block := range line.Get("message").Get("content").Items() {
+		if block.Get("is_error").IsTrue() {
+			visit(block.Get("tool_use_id"), block.Get("content"))
+		}
+	}
+}
+
 func translateClaudeCode(payload value, b *event.Batch) {
-	if isStreamEvent(payload) {
+	b.Agent, b.Finished = claudeCodeAgent(payload), !isStreamEvent(payload)
+	switch payload.Get("type").Str() {
+	case "stream_event":
 		b.Rules = &Anthropic.Rules
 		translateStreamEvent(payload.Get("event"), b)
 		b.Type = "" // it came in no SSE frame of its own
-	} else if isFailedResult(payload) {
-		b.Finished = true
-		failure := b.Add(event.Error)
-		failure.Word = payload.Either("terminal_reason", "subtype").Str()
-		if failure.Word == "success" {
-			failure.Word = "is_error"
-		}
-		failure.Detail = cmp.Or(payload.Get("result").Str(), payload.Get("errors").First().Str())
-	} else {
-		message := payload.Get("message")
-		b.Finished, b.Response, b.Model = true, message.Get("id").Str(), message.Get("model").Carry()
-		addFinishedBlocks(b, message)
-		addStopIfCut(b, message.Get("stop_reason"))
-		if payload.Get("aborted").IsTrue() {
-			b.Add(event.Cancel)
-		}
-		if cause := payload.Get("error"); cause.IsString() && !addStopIfCut(b, cause) {
-			failure := b.Add(event.Error)
-			failure.Word, failure.Detail = cause.Str(), message.Get("content").First().Get("text").Str()
-		}
+	case "assistant":
+		translateFinishedLine(payload, b)
+	case "result":
+		translateResult(payload, b)
+	case "user":
+		b.Response = payload.Get("refused_message_id").Str()
+		b.Opens = b.Response == ""
+		addNotice(b, claudeCodeNotice(payload))
 	}
-	b.Agent = payload.Get("session_id").Str() + payload.Get("parent_tool_use_id").Str()
+}
+
+func translateFinishedLine(line value, b *event.Batch) {
+	message := line.Get("message")
+	b.Response, b.Model = message.Get("id").Str(), message.Get("model").Carry()
+	addFinishedBlocks(b, message)
+	addStopIfCut(b, message.Get("stop_reason"))
+	if line.Get("aborted").IsTrue() {
+		b.Add(event.Cancel)
+	}
+	if cause := line.Get("error"); cause.IsString() && !addStopIfCut(b, cause) {
+		failure := b.Add(event.Error)
+		failure.Word, failure.Detail = cause.Str(), claudeText(message).Str()
+	}
+}
+
+func translateResult(result value, b *event.Batch) {
+	addStopIfCut(b, result.Get("stop_reason"))
+	if !isFailedResult(result) {
+		return
+	}
+	failure := b.Add(event.Error)
+	failure.Word = result.Either("terminal_reason", "subtype").Str()
+	if failure.Word == "success" {
+		failure.Word = "is_error"
+	}
+	failure.Detail = cmp.Or(result.Get("result").Str(), result.Get("errors").First().Str())
 }
 
 func addFinishedBlocks(b *event.Batch, message value) {

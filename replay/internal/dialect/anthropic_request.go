@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 var claudeDocuments = documentFacts{
@@ -51,6 +52,9 @@ var claudeRequests = &requestFacts{
 	},
 	previous: `"thread":{"previous_message_id":%s}`,
 	read: func(item value, t *turnWriter) {
+		if reason := item.Optional("stop_reason").Str(); stopOf(reason).Cuts() {
+			t.Cut = &history.Cut{Stop: stopOf(reason), Word: reason}
+		}
 		t.each("content", item.Get("content"), func(block value) { readClaudeBlock(block, t) })
 	},
 }
@@ -107,7 +111,9 @@ func readClaudeCodeLine(line value) []sessionRecord {
 	}}
 	switch message := line.Get("message"); {
 	case line.Get("isApiErrorMessage").IsTrue():
-		r.failure = message.Get("content").First().Get("text")
+		r.failure = claudeText(message)
+	case line.Get("isMeta").IsTrue() && symptom.FindNotice(claudeText(message).Str()) != nil:
+		r.failure = claudeText(message)
 	case line.Get("isMeta").IsTrue(), message.Get("model").Is("<synthetic>"): // the program's own remarks
 	case speakerOf(message) != history.Unknown:
 		r.item, r.Response = message, message.Get("id").Str()

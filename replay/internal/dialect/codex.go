@@ -1,6 +1,9 @@
 package dialect
 
-import "github.com/toolreplay/toolreplay/replay/internal/event"
+import (
+	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
+)
 
 // Codex is the output of codex exec --json. It has no fragments, and runs its own calls.
 //
@@ -9,11 +12,15 @@ var Codex = &Dialect{
 	Rules: event.Rules{
 		Name: "codex", Title: "Codex", LimitSetting: "model_max_output_tokens",
 		Start: "turn.started", BlockStop: "item.completed", End: "turn.completed",
-		ValueInput: true, RunsTools: true,
+		ValueInput: true, RunsTools: true, RepeatsStop: true, HasNotices: true,
+		Omission: "Codex leaves out a call that it cannot read, so look at its session file too.",
 	},
-	recognises: func(payload value, _ Context) bool { return codexEvents.has(payload.Get("type")) },
-	translate:  translateCodex,
-	isAside:    isCodexAside,
+	recognises: func(payload value, c Context) bool {
+		isNotice := c.Continues && isCodexRetry(payload) && codexNotice(payload) != nil
+		return isNotice || codexEvents.has(payload.Get("type"))
+	},
+	translate: translateCodex,
+	isAside:   isCodexAside,
 	words: codexEventTypes + ` mcp_tool_call command_execution file_change web_search agent_message reasoning
 		in_progress completed`,
 	fields: fieldRoles{Structure: "item", ToolName: "tool", Input: "arguments command changes query"},
@@ -28,16 +35,21 @@ var (
 	codexInputs = map[string]string{"command_execution": "command", "file_change": "changes", "web_search": "query"}
 )
 
-// isCodexAside includes a retry, which comes as an error. If all retries fail, so does the turn.
-//
-//	{"type":"error","message":"Reconnecting... 1/5"}
 func isCodexAside(payload value) bool {
-	kind := payload.Get("type")
-	return kind.Is("thread.started") || kind.Is("error") && startsWith(payload.Get("message"), "Reconnecting...")
+	return payload.Get("type").Is("thread.started") || isCodexRetry(payload)
 }
 
+// isCodexRetry reports an error that is no failure yet. If all retries fail, so does the turn.
+//
+//	{"type":"error","message":"Reconnecting... 1/5"}
+func isCodexRetry(payload value) bool {
+	return payload.Get("type").Is("error") && startsWith(payload.Get("message"), "Reconnecting...")
+}
+
+func codexNotice(retry value) *symptom.Wording { return symptom.FindNotice(retry.Get("message").Str()) }
+
 func translateCodex(payload value, b *event.Batch) {
-	switch kind := codexEvents.of(payload.Get("type")); kind {
+	switch payload.Get("type").Str() {
 	case "turn.started":
 		b.Add(event.Start)
 	case "turn.completed":
@@ -45,6 +57,8 @@ func translateCodex(payload value, b *event.Batch) {
 	case "turn.failed":
 		addFailure(b, payload.Get("error"))
 		b.Add(event.End)
+	case "error":
+		addNotice(b, codexNotice(payload))
 	case "item.started":
 		addCodexCall(b, event.BlockStart, payload.Get("item"))
 	case "item.completed":

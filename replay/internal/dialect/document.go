@@ -32,8 +32,13 @@ type documentFacts struct {
 	valueOrText bool // they give it in either form
 	valueInput  bool // they give an input as a value, though the stream gives text
 
-	// restates returns the id of the response whose finished blocks a payload holds, if it does.
+	// restates returns the id of the response or the agent whose stream would have said what a payload says.
 	restates func(value) string
+
+	// failedResults visits the results in an agent's line that are errors.
+	// failedResult is a format for such a line, from an id and a text.
+	failedResults func(line value, visit func(id, content value))
+	failedResult  string
 }
 
 func init() {
@@ -115,7 +120,14 @@ func (d *Dialect) TranslateWhole(json jsonscan.Value, b *event.Batch) {
 	b.Add(event.Whole)
 }
 
-// Restates returns the id of the response whose finished blocks the payload holds, or "".
+// FailedResults visits the results in an agent's line that are errors.
+func (d *Dialect) FailedResults(line jsonscan.Value, visit func(id string, content []byte)) {
+	if d.documents.failedResults != nil {
+		d.documents.failedResults(watched.Watch(line), func(id, content value) { visit(id.Str(), content.Bytes()) })
+	}
+}
+
+// Restates returns the id of the response or the agent whose stream would have said what the payload says, or "".
 func (d *Dialect) Restates(payload jsonscan.Value) string {
 	if d.documents.restates == nil {
 		return ""

@@ -24,11 +24,8 @@ var LangChain = &Dialect{
 		return chunk.Has("tool_call_chunks") || payload.Get("type").Is("tool_call_chunk") && payload.Has("args") ||
 			payload.Class() == "AIMessageChunk" && payload.Has("content")
 	},
-	translate: translateLangChain,
-	isAside: func(payload value) bool { // streamEvents gives the joined message again and again
-		kind := payload.Get("event").Str()
-		return strings.HasPrefix(kind, "on_") && kind != "on_chat_model_stream" && kind != "on_llm_stream"
-	},
+	translate:    translateLangChain,
+	isAside:      isLangChainAside,
 	hasStrangers: true,
 	words: "tool_call_chunk tool_call invalid_tool_call ai human tool system AIMessageChunk " +
 		"constructor success last response",
@@ -54,6 +51,14 @@ var LangChain = &Dialect{
 		claims: func(item value) bool { return langChainSpeaker(item) != history.Unknown },
 		read:   readLangChainItem,
 	},
+}
+
+// isLangChainAside knows the metadata that a graph pairs with each message, and
+// the events in which streamEvents gives the joined message again and again.
+func isLangChainAside(payload value) bool {
+	kind := payload.Get("event").Str()
+	return payload.Has("langgraph_node") ||
+		strings.HasPrefix(kind, "on_") && kind != "on_chat_model_stream" && kind != "on_llm_stream"
 }
 
 // langChainFields steps into a serialized object: {"lc":1,"id":[…,"AIMessage"],"kwargs":{…}}.

@@ -84,6 +84,9 @@ func readResponsesItem(item value, t *turnWriter) {
 	case block.IsCall():
 		call := t.addCall(block, responsesCallID(item), item.Get("name"), responsesInput(item))
 		call.Detached = item.Get("id").Empty()
+		if item.Get("status").Is("incomplete") {
+			t.Cut = &history.Cut{}
+		}
 		if isBuiltIn(kind) {
 			call.Name, call.InputIsText = builtInName(kind), true
 		}

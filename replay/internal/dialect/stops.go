@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 // stopWords lists a dialect's stop reasons by meaning, in lower case with underscores.
@@ -40,6 +41,12 @@ func stopOf(reason string) event.Stop {
 // addStop adds a stop reason, or returns nil if there is none. Some servers
 // write "no reason yet" as a word.
 func addStop(b *event.Batch, reason value) *event.Event { return addStopWord(b, reason.Str()) }
+
+// addNotice adds the stop reason that an agent has put into words.
+func addNotice(b *event.Batch, notice *symptom.Wording) {
+	e := b.Add(event.StopReason)
+	e.Word, e.Stop = strings.ReplaceAll(notice.Phrase, "…", " … "), notice.Stop
+}
 
 func addStopWord(b *event.Batch, word string) *event.Event {
 	if word == "" || word == "null" || word == unspecifiedReason {

@@ -80,6 +80,12 @@ func translateVercel(payload value, b *event.Batch) {
 		b.Add(event.Start)
 	case "step-start": // version 4 has no other start
 		b.Add(event.Start).Repeats = true
+	case "start-step":
+		b.Add(event.Step)
+	case "tool-output-available", "tool-output-error", "tool-output-denied":
+		if !payload.Get("providerExecuted").IsTrue() { // the provider may answer a call of an earlier message
+			b.Add(event.Result).ID = field(payload.Get("toolCallId"))
+		}
 	case "finish-step", "step-finish": // the last finish has only the last step's reason
 		if reason := vercelReason(payload); !stopOf(reason.Str()).IsNormal() {
 			addStop(b, reason)

@@ -63,3 +63,10 @@ func (d *Dialect) OpenRequest(r *history.Request, previous string) []byte {
 	}
 	return fmt.Appendf(text, `%q:[`, d.requests.list)
 }
+
+// FailedResult writes an agent's line in which a call's result is an error.
+func FailedResult(id, text string) []byte {
+	d := first(func(d *Dialect) bool { return d.documents.failedResult != "" })
+	return fmt.Appendf(nil, d.documents.failedResult, wtf8.AppendQuoted(nil, []byte(id)),
+		wtf8.AppendQuoted(nil, []byte(text)))
+}

@@ -19,6 +19,8 @@ const (
 	PathValue              // one value of a call's input, at a JSONPath
 	Snapshot               // a call's whole input, said to be final
 	BlockStop
+	Preview // a call begins or ends among parts that will come again, joined
+	Step    // the model is called again within the message
 	StopReason
 	End
 	Cancel
@@ -26,7 +28,7 @@ const (
 	Unknown // a type that the dialect does not define
 	Whole   // a response that was not streamed
 
-	// The items of a history.
+	// The items of a history. A Result also comes in a stream that runs its own calls.
 	Turn
 	Call
 	Result
@@ -40,6 +42,8 @@ var kinds = [...]struct {
 }{
 	Other:      {"other", 0},
 	Role:       {"role", 1},
+	Preview:    {"preview", 1},
+	Step:       {"step", 1},
 	Text:       {"text", 2},
 	Snapshot:   {"snapshot", 3},
 	BlockStop:  {"block stop", 4},
@@ -136,7 +140,9 @@ type Event struct {
 	StartsItself bool // the block needs no start, but does need a stop
 	Withdrawn    bool // BlockStop: the provider takes the block back as incomplete
 	OnlyBlocks   bool // Cancel: the open blocks are dropped, but the message goes on
-	Finishes     bool // Snapshot: found by id, and it stops the call if nothing has
+	OfSubagent   bool // Step, Error: it is a subagent's, whose events run among the message's own
+	Unbroken     bool // CallDelta: anything else that comes between two of them ends the call
+	Finishes     bool // Snapshot: found by id, and it stops the call if nothing has. Preview: the call ends
 	IndexHidden  bool // CallDelta: a printer left the index out
 	Repeats      bool // Start: it comes again with each step of the same message
 	InClosing    bool // Snapshot: part of the closing event, so found by id and not by position

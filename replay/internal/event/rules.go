@@ -24,6 +24,9 @@ type Rules struct {
 	// What the official SDK throws where these are missing, if that is known.
 	WithoutStopReason, WithoutEnd string
 
+	// Omission is a sentence on the faulty calls that an agent keeps out of its output.
+	Omission string
+
 	EndOptional    bool // the stop reason is enough
 	RepeatsStop    bool // any frame may carry a stop reason
 	OpensWithRole  bool // the first delta names a role
@@ -37,11 +40,13 @@ type Rules struct {
 	NeedsIndex     bool // every delta has an index
 	CountsFrom0    bool // indexes run 0, 1, 2…
 	ValueInput     bool // input comes as a value, not as text
+	FillsInput     bool // a call that got no text has {} in its place
 	StreamsInput   bool // every call has fragments before its snapshot
 	ParsedSnapshot bool // a schema has filled in and stripped keys of the snapshot
 	StopsEarly     bool // a block is stopped when the next starts, and may still go on
 	JoinsByIndex   bool // a delta with no index is a call of its own to the client
 	RunsTools      bool // the stream stays open while tools run
+	HasNotices     bool // an agent may say in words how a response ended; see package symptom
 	Whole          bool // the response was not streamed, so it is one event
 	ArgumentsOnly  bool // there are no events, only one call's text
 }

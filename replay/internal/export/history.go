@@ -12,14 +12,21 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
 // A request is never shared as it was, even unmasked. Its outline has the
 // calls, the ids and the order of the turns; prompts, results and settings stay behind.
 
-// FailedResult stands in an outline for a result that is an error.
-const FailedResult = "error"
+// FailedResult stands in an outline for a result that is an error. Where that
+// refuses the call's input, its known wording stays, in our own copy.
+func FailedResult(result []byte) string {
+	if refusal := symptom.FindRefusal(result); refusal != nil {
+		return "error: " + refusal.Example()
+	}
+	return "error"
+}
 
 // sharedRequests returns none where the responses show all that is wrong.
 func sharedRequests(c *capture.Capture) []capture.Request {
@@ -69,7 +76,8 @@ func (t *transcript) outlineOf(turn *history.Turn, d *dialect.Dialect, showsHole
 			t.texts[turn.Digest] = len(t.texts) + 1
 		}
 		o := outliner{Turn: turn, dialect: cmp.Or(dialect.OfHistory(turn.Rules), d)}
-		item := jsonscan.Parse(t.store.Bytes(turn.Span))
+		o.text = t.store.Bytes(turn.Span)
+		item := jsonscan.Parse(o.text)
 		outline := o.append(nil, item, dialect.Structure, fmt.Sprintf("text %d", t.texts[turn.Digest]))
 		outline = o.dialect.WithSpeaker(outline, turn.Speaker)
 		t.outlines[turn] = t.rewriter.Payload(nil, o.dialect, jsonscan.Parse(outline), nil)
@@ -80,7 +88,8 @@ func (t *transcript) outlineOf(turn *history.Turn, d *dialect.Dialect, showsHole
 type outliner struct {
 	*history.Turn
 	dialect *dialect.Dialect
-	kept    map[string]bool // ids, names and signatures; true for those of a failed result
+	text    []byte
+	kept    map[string]string // ids, names and signatures; for those of a failed result, its stand-in
 }
 
 // append writes a value, with a stand-in for any text that says nothing of the calls.
@@ -105,8 +114,8 @@ func (o *outliner) append(dst []byte, v jsonscan.Value, role dialect.Role, stand
 
 func (o *outliner) appendObject(dst []byte, object jsonscan.Value, standIn string) []byte {
 	for _, member := range object.Members() {
-		if o.keeps(member) && o.kept[label(member)] {
-			standIn = FailedResult
+		if o.keeps(member) {
+			standIn = cmp.Or(o.kept[label(member)], standIn)
 		}
 	}
 	dst = append(dst, '{')
@@ -121,15 +130,22 @@ func (o *outliner) appendObject(dst []byte, object jsonscan.Value, standIn strin
 
 func (o *outliner) keeps(v jsonscan.Value) bool {
 	if o.kept == nil {
-		o.kept = map[string]bool{}
+		o.kept = map[string]string{}
 		for _, part := range o.Parts {
-			o.kept[part.Name], o.kept[part.Signature] = false, false
-			o.kept[cmp.Or(part.ID, part.Name)] = part.Failed
+			o.kept[part.Name], o.kept[part.Signature] = "", ""
+			o.kept[cmp.Or(part.ID, part.Name)] = o.standInFor(part)
 		}
 		delete(o.kept, "")
 	}
 	_, isKept := o.kept[label(v)]
 	return isKept
+}
+
+func (o *outliner) standInFor(part history.Part) string {
+	if !part.Failed {
+		return ""
+	}
+	return FailedResult(o.text[part.Output.Start:part.Output.End])
 }
 
 func label(v jsonscan.Value) string {

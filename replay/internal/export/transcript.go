@@ -16,6 +16,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -174,6 +175,18 @@ func (t *transcript) writeResponse(choices []*assembly.Message, isLast bool) {
 		for _, hole := range unwritten[m] {
 			t.writeHole(hole, isLast)
 		}
+		t.writeRefusals(m)
+	}
+}
+
+func (t *transcript) writeRefusals(m *assembly.Message) {
+	for _, call := range m.Calls {
+		if call.Refusal == nil {
+			continue
+		}
+		result := history.Failure{Text: call.Refusal.Text, Wording: symptom.FindRefusal([]byte(call.Refusal.Text))}
+		line := dialect.FailedResult(t.rewriter.ID(call.ID), t.rewriter.Failure(&result))
+		t.startLine(string(line) + "\n")
 	}
 }
 

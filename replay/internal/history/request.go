@@ -95,6 +95,31 @@ func (r *Request) HasCallOrResult() bool {
 	return slices.ContainsFunc(r.Entries, func(e Entry) bool { return e.Has(Call) || e.Has(Result) })
 }
 
+// Cuts returns the entries that are the last of a response that was cut. Only an agent's
+// own record counts: what goes back in a request is checked against its response.
+func (r *Request) Cuts() (entries []int) {
+	if r.Form == Body || r.Selective {
+		return nil
+	}
+	goesOn := false
+	for i, entry := range slices.Backward(r.Entries) {
+		if entry.Speaker != Assistant {
+			continue
+		}
+		isFollowedByBlock := goesOn || i+1 < len(r.Entries) && r.Entries[i+1].hasCutOf(entry)
+		if entry.Cut != nil && len(entry.Parts) > 0 && !isFollowedByBlock {
+			entries = append(entries, i)
+		}
+		goesOn = entry.Continues
+	}
+	slices.Reverse(entries)
+	return entries
+}
+
+func (e Entry) hasCutOf(other Entry) bool {
+	return e.Cut != nil && other.Cut != nil && *e.Cut == *other.Cut
+}
+
 // Status returns the HTTP status of the answer, or 0.
 func (r *Request) Status() int {
 	switch {

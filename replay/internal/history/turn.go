@@ -17,9 +17,16 @@ type Turn struct {
 	Span    store.Span
 	Elided  bool     // a printer or a person left out something that matters
 	Tools   [][]byte // the tools, or lists of them, that the item adds
+	Cut     *Cut     // set where the item says that its response was cut
 
 	// Digest is the same for turns that say the same, however they are written.
 	Digest uint64
+}
+
+// Cut is the stop reason of a response that the model did not finish. It is empty where only that much is known.
+type Cut struct {
+	Stop event.Stop
+	Word string
 }
 
 // Speaker is whose turn it is.

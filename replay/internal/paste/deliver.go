@@ -60,7 +60,11 @@ func (t *textReader) deliver(f found) bool {
 		t.lose(wire.Tail, t.segment.from, f.end)
 		t.pos = f.end
 	default:
+		before := len(t.out.store.Skipped)
 		t.skipValue(f.end)
+		for i := before; i < len(t.out.store.Skipped); i++ {
+			t.out.store.Skipped[i].IsAside = id.Kind == Commentary
+		}
 	}
 	return true
 }

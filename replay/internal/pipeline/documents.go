@@ -10,6 +10,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/paste"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -64,6 +65,9 @@ func (c *documents) take(p *paste.Payload, kind dialect.Document, d *dialect.Dia
 		c.store.Recognise(store.Request)
 	case dialect.SessionLine:
 		c.takeSessionLine(p, d)
+	case dialect.AgentLine:
+		c.noteRefusals(p, d)
+		return false
 	case dialect.ErrorBody:
 		return !p.Nested && c.takeError(p)
 	default:
@@ -89,6 +93,14 @@ func (c *documents) takeResponse(p *paste.Payload, d *dialect.Dialect) bool {
 	return true
 }
 
+func (c *documents) noteRefusals(line *paste.Payload, d *dialect.Dialect) {
+	d.FailedResults(line.Value, func(id string, result []byte) {
+		if symptom.FindRefusal(result) != nil {
+			c.assembler.NoteRefusal(id, &assembly.Refusal{Text: string(result), Line: int(line.Frame.Line)})
+		}
+	})
+}
+
 func (c *documents) addRequest(request *history.Request) {
 	request.FirstMessage = c.assembler.Messages()
 	if request.Form == history.Body && request.Host+request.Path == "" && !dialect.NamesModel(request.Settings) {
@@ -111,6 +123,17 @@ func (c *documents) unanswered() *history.Request {
 	return r
 }
 
+// failedHistory returns the latest request if it is a session's outline, which all of its errors follow.
+func (c *documents) failedHistory() *history.Request {
+	if len(c.requests) == 0 || c.assembler.Messages() > 0 {
+		return nil
+	}
+	if r := c.requests[len(c.requests)-1]; r.Form == history.Items && r.Failures != nil {
+		return r
+	}
+	return nil
+}
+
 func (c *documents) awaitsAnswer() bool {
 	return c.unanswered() != nil && c.assembler.Events() == c.eventsAtRequest
 }
@@ -119,7 +142,7 @@ func (c *documents) takeError(p *paste.Payload) bool {
 	c.endRun()
 	failure := readFailure(c.store, p.Value.Raw(), int(p.Frame.Line))
 	failure.Status = cmp.Or(statusBefore(c.store, failure.Line), failure.Status)
-	switch request := c.unanswered(); {
+	switch request := cmp.Or(c.unanswered(), c.failedHistory()); {
 	case request != nil:
 		request.Failures = append(request.Failures, failure)
 	case c.assembler.Messages() == 0 || failure.Wording != nil && failure.Wording.IsRejection:

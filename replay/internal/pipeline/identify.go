@@ -36,7 +36,7 @@ type body struct {
 	latestRequest string
 	hasFailed     bool
 	latest        store.Span      // the payload of the latest event
-	streamed      map[string]bool // the ids of the responses that have started
+	streamed      map[string]bool // the ids of the responses that have started, and of their agents
 }
 
 // context is what decides, beside a payload itself, whether it is an event.
@@ -71,20 +71,21 @@ func (i *identifier) follow(d *dialect.Dialect, b *event.Batch, isKnownType bool
 		case kind == event.Start:
 			i.phase = streaming
 			i.noteStreamed(b.Response)
+			i.noteStreamed(b.Agent)
 		case kind == event.Role, kind == event.BlockStart, kind.IsDelta():
 			i.phase = streaming
 		}
 	}
 }
 
-func (i *identifier) noteStreamed(response string) {
-	if response == "" {
+func (i *identifier) noteStreamed(id string) {
+	if id == "" {
 		return
 	}
 	if i.streamed == nil {
 		i.streamed = map[string]bool{}
 	}
-	i.streamed[response] = true
+	i.streamed[id] = true
 }
 
 // Identify implements paste.Sink.

@@ -99,7 +99,7 @@ func startsAgain(r *history.Request, entry history.Entry, opensList bool) bool {
 
 func (c *documents) mayBeItem(skip store.Skip) bool {
 	text := c.store.Bytes(skip.Span)
-	return bytes.ContainsAny(text, "{}") || bytes.Contains(text, []byte("role="))
+	return !skip.IsAside && (bytes.ContainsAny(text, "{}") || bytes.Contains(text, []byte("role=")))
 }
 
 func (c *documents) endRun() {

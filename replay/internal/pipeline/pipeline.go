@@ -75,6 +75,6 @@ func (r *reading) betterApproach() (a approach) {
 // hasSubstance is false where all that was read is requests that say nothing of any call.
 func (r *reading) hasSubstance() bool {
 	return len(r.messages) > 0 || slices.ContainsFunc(r.requests, func(request *history.Request) bool {
-		return request.Failures != nil || request.Elided || request.HasCallOrResult()
+		return request.Failures != nil || request.Elided || request.HasCallOrResult() || request.Cuts() != nil
 	})
 }

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/conversation"
@@ -68,7 +67,7 @@ func (r *redactor) Key(key string) string {
 func (r *redactor) Failure(failure *history.Failure) string {
 	switch {
 	case failure.Wording != nil:
-		return strings.ReplaceAll(failure.Wording.Phrase, "…", "xxx")
+		return failure.Wording.Example()
 	case failure.MentionsCalls():
 		return "(a masked error about a tool call)"
 	}

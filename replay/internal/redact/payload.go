@@ -7,6 +7,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/export"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonpath"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -79,10 +80,14 @@ func (r *redactor) appendString(dst []byte, v jsonscan.Value, role dialect.Role)
 		}
 	}
 	switch {
-	case r.isOutline && v.Is(export.FailedResult):
+	case r.isOutline && v.Is(export.FailedResult(v.Bytes())):
 		return append(dst, v.Raw()...)
 	case r.invalidIDs[string(v.Bytes())]:
 		return r.appendInvalidID(dst, v)
+	case r.dialect.HasNotices && role != dialect.Opaque:
+		if notice := symptom.FindNotice(v.Str()); notice != nil {
+			return wtf8.AppendQuoted(dst, []byte(notice.Example()))
+		}
 	}
 	return r.maskQuoted(dst, v)
 }

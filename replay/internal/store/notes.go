@@ -25,6 +25,8 @@ const (
 type Skip struct {
 	Line int32
 	Span Span
+
+	IsAside bool // it is part of a value that is known to hold nothing of the stream
 }
 
 // Recognise notes a form, once.
@@ -35,10 +37,10 @@ func (n *Notes) Recognise(form string) {
 }
 
 // Skip notes text that was passed over.
-func (n *Notes) Skip(line int, span Span) {
+func (n *Notes) Skip(skip Skip) {
 	n.SkippedLines++
 	if len(n.Skipped) < maxListedSkips {
-		n.Skipped = append(n.Skipped, Skip{int32(line), span})
+		n.Skipped = append(n.Skipped, skip)
 	}
 }
 

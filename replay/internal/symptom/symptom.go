@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/toolreplay/toolreplay/replay/internal/event"
 )
 
 // Symptom is what several wordings mean.
@@ -16,6 +18,8 @@ type Symptom struct {
 	Codes  string // the findings that cause it, the likeliest first; none if it is not about a call
 	Proves bool   // the first of them is certain
 	Next   string // what to do or capture next, if not what its table advises
+
+	Stop event.Stop // of a notice: how the response ended
 
 	wordings []wording
 }
@@ -28,6 +32,7 @@ type Wording struct {
 	From, Phrase string
 	*Symptom
 	IsRejection bool // a provider says it of a history
+	IsNotice    bool // an agent says it of a response
 
 	parts []string
 }
@@ -42,11 +47,12 @@ func (s *Symptom) CausedBy(code string) bool { return slices.Contains(s.Suspects
 type table struct {
 	next          string
 	areRejections bool
+	areNotices    bool
 	symptoms      []Symptom
 }
 
 // tables has the most telling first, since an error may wrap another.
-var tables = []table{rejections, streamErrors, parserErrors, toolErrors, serviceErrors}
+var tables = []table{notices, rejections, streamErrors, parserErrors, toolErrors, serviceErrors}
 
 // All returns every wording, in the order in which they are tried.
 var All = sync.OnceValue(func() (all []*Wording) {
@@ -55,8 +61,8 @@ var All = sync.OnceValue(func() (all []*Wording) {
 			s.Next = cmp.Or(s.Next, t.next)
 			for _, w := range s.wordings {
 				parts := strings.Split(plain(w.phrase), "…")
-				all = append(all, &Wording{From: w.from, Phrase: w.phrase, Symptom: &s, IsRejection: t.areRejections,
-					parts: parts})
+				all = append(all, &Wording{From: w.from, Phrase: w.phrase, Symptom: &s, parts: parts,
+					IsRejection: t.areRejections, IsNotice: t.areNotices})
 			}
 		}
 	}
@@ -67,16 +73,21 @@ var All = sync.OnceValue(func() (all []*Wording) {
 const searched = 16 << 10
 
 // Find returns the most telling wording in a text, or nil.
-func Find(text string) *Wording {
+func Find(text string) *Wording { return findAmong(All(), text) }
+
+func findAmong(wordings []*Wording, text string) *Wording {
 	if text == "" {
 		return nil
 	}
 	text = plain(ends(text))
-	if i := slices.IndexFunc(All(), func(w *Wording) bool { return w.isIn(text) }); i >= 0 {
-		return All()[i]
+	if i := slices.IndexFunc(wordings, func(w *Wording) bool { return w.isIn(text) }); i >= 0 {
+		return wordings[i]
 	}
 	return nil
 }
+
+// Example is the phrase as a text that has it, and nothing of the user's.
+func (w *Wording) Example() string { return strings.ReplaceAll(w.Phrase, "…", "xxx") }
 
 // IsIn reports that a text has this wording.
 func (w *Wording) IsIn(text string) bool { return w.isIn(plain(ends(text))) }

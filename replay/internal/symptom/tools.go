@@ -23,6 +23,16 @@ var toolErrors = table{
 			},
 		},
 		{
+			Means:    "a result came for a call that the client had not seen",
+			Codes:    "result-orphan id-changed",
+			wordings: []wording{{"the AI SDK", "No tool invocation found for tool call ID"}},
+		},
+		{
+			Means:    "a chunk named no open call, and started none",
+			Codes:    "delta-after-stop name-missing",
+			wordings: []wording{{"AG-UI", "First TOOL_CALL_CHUNK must have a toolCallName"}},
+		},
+		{
 			Means: "a call's input parsed, but to something other than an object",
 			Codes: "input-double-encoded input-not-object",
 			wordings: []wording{
