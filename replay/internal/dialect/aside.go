@@ -25,8 +25,8 @@ func isHelpersAside(v value) bool {
 	if kind.Is("raw_model_stream_event") {
 		return !v.Get("data").Get("type").Is("model")
 	}
-	return startsWith(kind, `run_item_stream_event agent_updated_stream_event response_started response_done
-		output_text_delta tool_calls.function.arguments. content.d refusal.d logprobs.`)
+	return startsWith(kind, "run_item_stream_event", "agent_updated_stream_event", "response_started", "response_done",
+		"output_text_delta", "tool_calls.function.arguments.", "content.d", "refusal.d", "logprobs.")
 }
 
 // WithClasses returns a printed payload as JSON that says what its classes said, or nil if none matters.

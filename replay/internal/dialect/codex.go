@@ -73,17 +73,16 @@ func translateCodex(payload value, b *event.Batch) {
 
 // addCodexCall returns nil for an item that is no call.
 func addCodexCall(b *event.Batch, kind event.Kind, item value) *event.Event {
-	at, itemType := event.Address{Key: item.Get("id").Str()}, item.Get("type")
 	var e *event.Event
-	if input := codexInputs[itemType.Str()]; input != "" {
-		e = addCall(b, kind, at, item.Get("id"), itemType, item.Get(input))
+	if itemType := item.Get("type"); codexInputs[itemType.Str()] != "" {
+		e = addCall(b, kind, latest, item.Get("id"), itemType, item.Get(codexInputs[itemType.Str()]))
 		e.Block = event.FreeTextCall
 	} else if itemType.Is("mcp_tool_call") {
-		e = addCall(b, kind, at, item.Get("id"), item.Get("tool"), item.Get("arguments"))
+		e = addCall(b, kind, latest, item.Get("id"), item.Get("tool"), item.Get("arguments"))
 		e.Block = event.ServerCall
 	} else {
 		return nil
 	}
-	e.StartsItself, e.BuiltIn = true, true
+	e.Key, e.StartsItself, e.BuiltIn = item.Get("id").Str(), true, true
 	return e
 }

@@ -75,7 +75,7 @@ func DocumentOf(json jsonscan.Value) (Document, *Dialect) {
 		return Request, nil
 	case isItem(v) && !holdsSDKCall(v):
 		return Item, ofItem(v)
-	case isErrorBody(json, v):
+	case isErrorBody(v):
 		return ErrorBody, nil
 	}
 	if d := firstWhere(v, func(f *documentFacts) func(value) bool { return f.isPiece }); d != nil {

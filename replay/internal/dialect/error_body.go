@@ -23,8 +23,8 @@ var (
 		`exceed(s|ed)|expired|internal server)\b|(error|exception)\b`)
 )
 
-func isErrorBody(json jsonscan.Value, v value) bool {
-	if IsFailure(json) {
+func isErrorBody(v value) bool {
+	if isFailure(v) {
 		return true
 	}
 	for key := range v.Members() {
@@ -35,7 +35,7 @@ func isErrorBody(json jsonscan.Value, v value) bool {
 			return false
 		}
 	}
-	message, status := ReadError(json)
+	message, status := ReadError(v.Whole())
 	if message == "" {
 		return false
 	}

@@ -49,8 +49,9 @@ func failsWith(key string, sure certainty) func(value) certainty {
 }
 
 // IsFailure reports an error event, as opposed to a log line about an error.
-func IsFailure(json jsonscan.Value) bool {
-	payload := watched.Watch(json)
+func IsFailure(json jsonscan.Value) bool { return isFailure(watched.Watch(json)) }
+
+func isFailure(payload value) bool {
 	if hasErrorShape(payload) {
 		return true
 	}

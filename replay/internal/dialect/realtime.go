@@ -20,10 +20,9 @@ var Realtime = &Dialect{
 	},
 	translate: translateRealtime,
 	isAside: func(payload value) bool {
-		return isClientEvent(payload) || startsWith(payload.Get("type"), `session. conversation.item
-		conversation.created
-			input_audio_buffer. output_audio_buffer. rate_limits. mcp_list_tools.
-		transcription_session. content_part_buffer.`)
+		return isClientEvent(payload) || startsWith(payload.Get("type"), "session.", "transcription_session.",
+			"conversation.item", "conversation.created", "rate_limits.", "mcp_list_tools.",
+			"input_audio_buffer.", "output_audio_buffer.", "content_part_buffer.")
 	},
 	words:      realtimeQuietFamilies + " realtime.response realtime.item turn_detected client_cancelled",
 	isCompound: isResponsesType,

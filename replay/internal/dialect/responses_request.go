@@ -114,7 +114,10 @@ func isAnswerToClient(output value) bool {
 //	{"timestamp":"2026-03-09T14:07:21.000Z","type":"response_item","payload":{"type":"function_call",…}}
 var codexSessions = &sessionFacts{
 	name: "Codex session", field: "payload",
-	isLine:  func(v value) bool { return v.Get("payload").IsObject() && codexLines.has(v.Get("type")) },
+	isLine: func(v value) bool {
+		isNumbered := v.Has("ordinal") && v.Has("timestamp") && v.Has("type") // so are the kinds that we do not know
+		return v.Get("payload").IsObject() && (isNumbered || codexLines.has(v.Get("type")))
+	},
 	records: readCodexLine,
 }
 

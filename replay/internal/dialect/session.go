@@ -29,6 +29,9 @@ func ofSessionLine(v value) *Dialect {
 	return first(func(d *Dialect) bool { return d.session != nil && d.session.isLine(v) })
 }
 
+// IsSessionLine reports a line of some agent's session file.
+func IsSessionLine(line jsonscan.Value) bool { return ofSessionLine(watched.Watch(line)) != nil }
+
 // SessionRecords reads a line of a session file.
 func (d *Dialect) SessionRecords(line jsonscan.Value) (records []SessionRecord) {
 	for _, r := range d.session.records(watched.Watch(line)) {

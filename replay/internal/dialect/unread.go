@@ -1,11 +1,10 @@
 package dialect
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
 )
 
@@ -25,13 +24,13 @@ var unreadProtocols = []struct {
 			result.Has("contextId"))
 	}},
 	{"Claude's Managed Agents", func(v value) bool {
-		return startsWith(v.Get("type"), "session.status_ agent.") && v.Has("id")
+		return startsWith(v.Get("type"), "session.status_", "agent.") && v.Has("id")
 	}},
 	{"Cohere's v1 chat", func(v value) bool { return v.Has("event_type") && v.Has("is_finished") }},
 	{"DashScope's own API", func(v value) bool { return v.Get("output").Has("choices") && v.Has("request_id") }},
 	{"Gemini CLI's stream-json", func(v value) bool { return v.Has("tool_id") && v.Has("timestamp") && v.Has("type") }},
 	{"Mistral's Conversations API", func(v value) bool {
-		return startsWith(v.Get("type"), "conversation.response. function.call.delta message.output.delta")
+		return startsWith(v.Get("type"), "conversation.response.", "function.call.delta", "message.output.delta")
 	}},
 	{"Nova Sonic", func(v value) bool {
 		return v.Get("event").Has("completionStart") ||
@@ -51,8 +50,7 @@ func UnreadProtocol(payload jsonscan.Value) string {
 	return ""
 }
 
-func startsWith(v value, prefixes string) bool {
-	return v.IsString() && slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool {
-		return bytes.HasPrefix(v.Bytes(), []byte(prefix))
-	})
+func startsWith(v value, prefixes ...string) bool {
+	text := v.Bytes()
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return scan.Has(text, 0, prefix) })
 }

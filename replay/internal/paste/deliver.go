@@ -33,7 +33,7 @@ func (t *textReader) deliver(f found) bool {
 		t.accept(f)
 		return true
 	case id.Kind == Commentary, id.Kind == Document:
-		t.out.offerDocument()
+		t.out.offerDocument(id)
 	case t.searchLogLine(f):
 		f.form = asLog
 		t.dropAnchor()

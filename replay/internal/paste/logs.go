@@ -98,7 +98,7 @@ func (l *logLine) searchObject(object jsonscan.Value, depth int) bool {
 			l.out.take(id, l.base)
 			return true
 		case id.Kind == Document:
-			l.out.offerDocument()
+			l.out.offerDocument(id)
 			return false
 		case id.Kind == Commentary:
 			return false

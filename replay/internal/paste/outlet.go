@@ -61,9 +61,9 @@ func (o *outlet) take(id Identity, base int32) {
 }
 
 // offerDocument hands over the payload on offer as a document.
-func (o *outlet) offerDocument() {
+func (o *outlet) offerDocument(id Identity) {
 	o.flush()
-	if o.sink.TakeDocument(&o.payload) {
+	if o.sink.TakeDocument(&o.payload, id) {
 		o.documents++
 		o.frames++
 	}

@@ -23,8 +23,8 @@ type Sink interface {
 	Complete(*Payload) ([]byte, wire.Flags)
 	// Take receives an event, with the identity that Identify gave it.
 	Take(*Payload, Identity)
-	// TakeDocument receives a Document, and reports whether it is of any use.
-	TakeDocument(*Payload) bool
+	// TakeDocument receives a Document or Commentary, with its identity, and reports whether it is of any use.
+	TakeDocument(*Payload, Identity) bool
 	// TakeRepeats receives the events in a stretch that are like earlier ones.
 	// It is the fast path, and may always take none.
 	TakeRepeats(*Stretch)
@@ -61,8 +61,9 @@ type Identity struct {
 	// the stream under way, should it stand where the events stand.
 	FitsStream bool
 
-	// Dialect is the sink's own note, handed back with Take.
-	Dialect any
+	// These are the sink's own notes, handed back with the payload.
+	Dialect  any
+	Document uint8
 }
 
 // Kind is what a payload is.

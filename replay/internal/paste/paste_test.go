@@ -80,6 +80,6 @@ func TestOnlyALabelledIDIsARequests(t *testing.T) {
 	}
 }
 
-func (r *recorder) TakeDocument(*Payload) bool { return false }
+func (r *recorder) TakeDocument(*Payload, Identity) bool { return false }
 
 func (r *recorder) Complete(*Payload) ([]byte, wire.Flags) { return nil, 0 }

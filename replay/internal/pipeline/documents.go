@@ -33,8 +33,9 @@ type documents struct {
 }
 
 // TakeDocument implements paste.Sink.
-func (s *sink) TakeDocument(p *paste.Payload) bool {
-	kind, d := dialect.DocumentOf(p.Value)
+func (s *sink) TakeDocument(p *paste.Payload, id paste.Identity) bool {
+	kind := dialect.Document(id.Document)
+	d, _ := id.Dialect.(*dialect.Dialect)
 	isOthersEvent := p.InFrame && kind != dialect.Request // a graph does stream its history
 	if isOthersEvent || s.isFull() || s.inRecording && kind != dialect.WholeResponse {
 		return false

@@ -89,7 +89,8 @@ func (r *reading) readBody(body store.Passage, streamed bool) {
 			return
 		}
 		if whole := r.doc.Parse(body.Text); whole.Kind() == jsonscan.Object {
-			r.sink.TakeDocument(&paste.Payload{Frame: wire.Frame{Line: int32(body.Line)}, Value: whole})
+			p := paste.Payload{Frame: wire.Frame{Line: int32(body.Line)}, Value: whole}
+			r.sink.TakeDocument(&p, asDocument(paste.Document, whole))
 			return
 		}
 	}

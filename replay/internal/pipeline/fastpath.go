@@ -19,6 +19,9 @@ import (
 // nor translated. If adding it did nothing but append its text, the next
 // match is not routed either: it goes to the same assembly.Spot.
 //
+// Most of a log or a session file is lines that are no events, and that differ only
+// in their text too. For those, what no dialect took them for is kept; see strangers.
+//
 // The contract is that the result is the same as without it. That holds because:
 //
 //  1. A dialect sees a payload only through package watched, which pins every
@@ -40,6 +43,8 @@ type fastPath struct {
 	shapes [4]*shape // the latest match first; enough for interleaved calls
 	count  int
 	calm   int // numbers the stretch in which all frames have gone to spots
+
+	strangers strangers
 }
 
 type shape struct {
@@ -64,7 +69,7 @@ func (s *shape) hasSpotFor(frame *wire.Frame, calm int) bool {
 		frame.Request == known.Request && frame.Prefix == known.Prefix
 }
 
-func (f *fastPath) forget() { f.count = 0 }
+func (f *fastPath) forget() { f.count, f.strangers.count = 0, 0 }
 
 // learn keeps a payload's translation, if it is worth it and allowed.
 func (f *fastPath) learn(p *paste.Payload, b *event.Batch) {
@@ -74,11 +79,7 @@ func (f *fastPath) learn(p *paste.Payload, b *event.Batch) {
 	if text := unsafe.SliceData(p.Value.Source()); text != f.text {
 		f.text, f.count = text, 0
 	}
-	f.count = min(f.count+1, len(f.shapes))
-	if f.shapes[f.count-1] == nil {
-		f.shapes[f.count-1] = &shape{}
-	}
-	s := f.promote(f.count - 1)
+	s := recycle(f.shapes[:], &f.count)
 	s.pattern.Learn(p.Value)
 	room := s.batch.Events[:0]
 	s.batch, s.multiline, s.spotCalm = *b, p.Multiline, noCalm
@@ -103,17 +104,27 @@ func carriesOnlyScalars(b *event.Batch, payload jsonscan.Value) bool {
 func (f *fastPath) matchOlder(at int) (*shape, int) {
 	for i := 1; i < f.count; i++ {
 		if end := f.shapes[i].pattern.Match(at); end > 0 {
-			return f.promote(i), end
+			return promote(f.shapes[:], i), end
 		}
 	}
 	return nil, 0
 }
 
-func (f *fastPath) promote(i int) *shape {
+// promote moves an item to the front, and returns it.
+func promote[T any](list []*T, i int) *T {
 	for ; i > 0; i-- {
-		f.shapes[i-1], f.shapes[i] = f.shapes[i], f.shapes[i-1]
+		list[i-1], list[i] = list[i], list[i-1]
 	}
-	return f.shapes[0]
+	return list[0]
+}
+
+// recycle puts a list's oldest item first, to be written over. Count says how many are in use.
+func recycle[T any](list []*T, count *int) *T {
+	*count = min(*count+1, len(list))
+	if list[*count-1] == nil {
+		list[*count-1] = new(T)
+	}
+	return promote(list, *count-1)
 }
 
 // TakeRepeats implements paste.Sink.
@@ -169,4 +180,48 @@ func (s *sink) route(matched *shape, frame *wire.Frame) {
 	} else {
 		s.fastPath.disturb()
 	}
+}
+
+// strangers spares a payload the tests of every dialect, if it matches one that failed them.
+type strangers struct {
+	off    bool
+	text   *byte
+	shapes [16]*strangerShape // the latest match first; an agent writes a dozen kinds of line
+	count  int
+}
+
+type strangerShape struct {
+	stranger
+	pattern jsonscan.Pattern
+}
+
+func isRepeatable(p *paste.Payload) bool {
+	const longest = 16 << 10 // beside parsing a longer one, the tests cost little
+	return p.InPlace && !p.Nested && p.Value.Kind() == jsonscan.Object && len(p.Value.Raw()) <= longest
+}
+
+func (s *strangers) learn(p *paste.Payload, found stranger) {
+	if s.off || !isRepeatable(p) {
+		return
+	}
+	if text := unsafe.SliceData(p.Value.Source()); text != s.text {
+		s.text, s.count = text, 0
+	}
+	shape := recycle(s.shapes[:], &s.count)
+	shape.stranger = found
+	shape.pattern.Learn(p.Value)
+}
+
+// recall returns nil for a payload that is like none.
+func (s *strangers) recall(p *paste.Payload) *stranger {
+	if s.count == 0 || !isRepeatable(p) || unsafe.SliceData(p.Value.Source()) != s.text {
+		return nil
+	}
+	start, _ := p.Value.Span()
+	for i, shape := range s.shapes[:s.count] {
+		if shape.pattern.Match(start) > 0 {
+			return &promote(s.shapes[:], i).stranger
+		}
+	}
+	return nil
 }

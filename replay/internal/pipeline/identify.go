@@ -18,6 +18,7 @@ import (
 type identifier struct {
 	store *store.Store
 	body
+	strangers *strangers
 
 	first        *dialect.Dialect // see approach
 	allFinished  bool             // see outlook
@@ -96,29 +97,56 @@ func (i *identifier) Identify(p *paste.Payload) paste.Identity {
 	case p.Prose:
 		return paste.Identity{FitsStream: dialect.NameExplains(i.store.Name(p.Frame.Name)) && i.fitsStream(p)}
 	}
+	if i.current == nil && dialect.IsSessionLine(p.Value) { // no dialect need be asked
+		return asDocument(paste.Document, p.Value)
+	}
+	if known := i.strangers.recall(p); known != nil {
+		return i.identifyStranger(p, *known)
+	}
 	surroundings := dialect.Context{Nested: p.Nested, Tagged: p.Frame.Flags.Has(wire.Tagged)}
 	if d := dialect.Recognise(p.Value, cmp.Or(i.current, i.first), surroundings); d != nil {
 		switch {
-		case i.allFinished, i.streamed[d.Restates(p.Value)]:
+		case i.allFinished:
+			return asDocument(paste.Document, p.Value)
+		case i.streamed[d.Restates(p.Value)]:
 			return paste.Identity{Kind: paste.Document}
 		case i.isCommentary(p, d):
-			return paste.Identity{Kind: paste.Commentary}
+			return asDocument(paste.Commentary, p.Value)
 		}
 		return paste.Identity{Kind: paste.Event, Dialect: d}
 	}
+	s := stranger{Identity: asDocument(paste.Document, p.Value)}
 	if dialect.IsAside(p.Value) || i.current == nil && dialect.UnreadProtocol(p.Value) != "" {
-		return paste.Identity{Kind: paste.Commentary}
+		s.Kind = paste.Commentary
 	}
-	if !p.Nested && dialect.IsFailure(p.Value) {
-		return i.identifyFailure(p)
-	}
-	switch kind, _ := dialect.DocumentOf(p.Value); kind {
-	case dialect.NoDocument:
+	s.isFailure = !p.Nested && dialect.IsFailure(p.Value)
+	i.strangers.learn(p, s)
+	return i.identifyStranger(p, s)
+}
+
+// asDocument notes for TakeDocument which kind a value is, if any.
+func asDocument(kind paste.Kind, value jsonscan.Value) paste.Identity {
+	document, d := dialect.DocumentOf(value)
+	return paste.Identity{Kind: kind, Document: uint8(document), Dialect: d}
+}
+
+// stranger is a payload that no dialect takes, as far as its own text and the context show.
+type stranger struct {
+	paste.Identity
+	isFailure bool
+}
+
+func (i *identifier) identifyStranger(p *paste.Payload, s stranger) paste.Identity {
+	switch document := dialect.Document(s.Document); {
+	case s.Kind == paste.Commentary:
+	case s.isFailure:
+		return i.identifyFailure(p, s.Identity)
+	case document == dialect.NoDocument:
 		return paste.Identity{Kind: paste.Foreign, FitsStream: i.fitsStream(p)}
-	case dialect.AgentLine, dialect.SessionLine:
-		return paste.Identity{Kind: paste.Document}
+	case document != dialect.AgentLine && document != dialect.SessionLine:
+		s.FitsStream = i.fitsStream(p)
 	}
-	return paste.Identity{Kind: paste.Document, FitsStream: i.fitsStream(p)}
+	return s.Identity
 }
 
 func (i *identifier) identifyText(text []byte) paste.Identity {
@@ -135,13 +163,13 @@ func (i *identifier) fitsStream(p *paste.Payload) bool {
 	return p.Frame.Flags.Has(wire.SSE) || p.Decoded || dialect.HasType(p.Value)
 }
 
-func (i *identifier) identifyFailure(p *paste.Payload) paste.Identity {
+func (i *identifier) identifyFailure(p *paste.Payload, asBody paste.Identity) paste.Identity {
 	switch {
 	case i.current == nil && p.Frame.Flags.Has(wire.SSE):
 		return paste.Identity{Kind: paste.ErrorEvent, Dialect: dialect.OfFailure(p.Value)}
 	case i.current == nil, !p.Frame.Flags.Has(wire.SSE) && i.awaitsAnswer(), i.isOthersFailure(p),
 		p.OtherFraming && isRejection(p.Value):
-		return paste.Identity{Kind: paste.Document}
+		return asBody
 	}
 	return paste.Identity{Kind: paste.ErrorEvent, Dialect: i.current}
 }

@@ -40,6 +40,8 @@ func newSink(s *store.Store, options Options, a approach) *sink {
 		progress:     options.Progress,
 		nextProgress: progressEvery,
 	}
+	made.strangers = &made.fastPath.strangers
+	made.strangers.off = options.Plain
 	made.awaitsAnswer = made.documents.awaitsAnswer
 	return made
 }

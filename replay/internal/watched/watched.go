@@ -40,6 +40,14 @@ func (v Value) look() jsonscan.Value {
 // Carry names the value for an event, and leaves it free to vary.
 func (v Value) Carry() jsonscan.Ref { return v.json.Ref() }
 
+// Whole gives up the view, for code that may look at anything in the value.
+func (v Value) Whole() jsonscan.Value {
+	for part := range v.json.All() {
+		part.Pin()
+	}
+	return v.json
+}
+
 // Get returns an object's member.
 func (v Value) Get(key string) Value { return reach(v.json.Get(key)) }
 

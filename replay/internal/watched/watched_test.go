@@ -11,7 +11,9 @@ import (
 // shown is what a method's results tell its caller. Values and lists of them show nothing until they are asked in turn.
 func shown(results []reflect.Value) (text string) {
 	for _, result := range results {
-		if result.Type() != reflect.TypeFor[Value]() && result.Kind() != reflect.Func {
+		if whole, isWhole := result.Interface().(jsonscan.Value); isWhole {
+			text += string(whole.Raw())
+		} else if result.Type() != reflect.TypeFor[Value]() && result.Kind() != reflect.Func {
 			text += fmt.Sprint(result.Interface(), ";")
 		}
 	}
