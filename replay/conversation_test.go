@@ -117,6 +117,18 @@ func TestAClientsMistakeIsNamedOnceAndSurvivesRedaction(t *testing.T) {
 	}
 }
 
+func TestALostFragmentOfBlanksIsAFaultUnlessItEndedALine(t *testing.T) {
+	for rest, want := range map[string]check.Severity{`\nb"}`: check.Warning, `b"}`: check.Error} {
+		call := construct.Call{ID: "call_1", Name: "tool_0", Fragments: []string{construct.Escape(`{"turn":"a`), "  ", construct.Escape(rest)}}
+		step := construct.NewStep(construct.Script{ID: "r", Calls: []construct.Call{call}}, "Done")
+		step.Echoes[0] = withInput(call, `{"turn":"a`+rest)
+		c := parse(t, construct.Talks[0].SessionHAR([]construct.Step{step}, 0, ""))
+		if f := c.Findings[0]; f.Code != "echo-changed" || f.Severity != want {
+			t.Errorf("before %s: %s %s", rest, f.Severity, c.Summary())
+		}
+	}
+}
+
 func TestABrokenRuleIsOnlyANoteOnceItWasAccepted(t *testing.T) {
 	for _, talk := range construct.Talks {
 		steps := loop(rand.New(rand.NewPCG(1, 2)), false)

@@ -156,6 +156,12 @@ for (const [signal, kept] of [["SIGKILL", [stream]], ["SIGINT", [stream, head]],
   });
 }
 
+test("a run with no request says where it may have gone, and offers no file", async (t) => {
+  const { said } = await (await recording(t, () => {})).stop();
+  assert.match(said, /no request came.*base URL.*proxy/);
+  assert.doesNotMatch(said, /Drop it/);
+});
+
 test("a kill in the middle of saving loses no earlier exchange", async (t) => {
   const recorder = await recording(t, (_, response) => response.writeHead(200, sse).end(stream));
   await (await post(recorder.base)).text();

@@ -147,6 +147,10 @@ func (j *journal) finish() (isSaved bool) {
 		summary += ": " + j.verdicts.String()
 	}
 	j.warn(summary + ".")
+	if j.exchanges == 0 {
+		j.warn("no request came. The client may have a base URL of its own, or send through a proxy " +
+			"(HTTP_PROXY, HTTPS_PROXY) that NO_PROXY=127.0.0.1 would avoid.")
+	}
 	if j.file == nil {
 		return true
 	}
@@ -158,7 +162,7 @@ func (j *journal) finish() (isSaved bool) {
 		j.warn(fmt.Sprintf("%s lacks %s that could not be saved.", j.path, phrase.Count(j.unsaved, "exchange")))
 	case size > refusal.MaxBytes:
 		j.warn(j.path + " is saved, but is over the 256 MiB that toolreplay reads; record a shorter run.")
-	default:
+	case j.exchanges > 0:
 		j.warn(fmt.Sprintf("saved in %s. Drop it on the page to step through it, or run: toolreplay %[1]s", j.path))
 	}
 	return err == nil && j.unsaved == 0

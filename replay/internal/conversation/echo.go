@@ -11,6 +11,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/markup"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
 
@@ -161,7 +162,7 @@ func (e *Echo) fragmentChange() Change {
 	for i := max(0, parting-before); i <= min(parting+after, len(sent.Pieces)-1); i++ {
 		start, end := sent.StartOf(i), sent.StartOf(i+1)
 		switch {
-		case start == end:
+		case start == end, isTrailingBlanks(sent.Raw, start, end):
 		case jsonscan.SameValue(slices.Concat(sent.Raw[:start], sent.Raw[end:]), e.Text):
 			e.Offset = start
 			return FragmentLost
@@ -171,6 +172,13 @@ func (e *Echo) fragmentChange() Change {
 		}
 	}
 	return Unchanged
+}
+
+// isTrailingBlanks reports a fragment that an agent may strip from a line of a file on purpose:
+//
+//	{"content":"a = 1 │    │ \nb = 2"}
+func isTrailingBlanks(text []byte, start, end int) bool {
+	return scan.Blanks(text, start) == end && (scan.Has(text, end, `\n`) || scan.At(text, end) == '"')
 }
 
 // valueChange explains an echo that is another object.
