@@ -101,7 +101,9 @@ func (a *Assembler) addTo(r *response, frame *wire.Frame, b *event.Batch, payloa
 			if m.frame != a.router.frames {
 				a.enter(m, frame, b, payload)
 			}
-			m.apply(e, payload.At(e.Value))
+			if e.Kind != event.Result || a.recentCall(e.ID.Text) == nil {
+				m.apply(e, payload.At(e.Value))
+			}
 		}
 	}
 }
@@ -169,11 +171,18 @@ func (a *Assembler) NoteRequest() {
 
 // NoteRefusal gives a refusal to the call that has this id.
 func (a *Assembler) NoteRefusal(id string, refusal *Refusal) {
-	const searched = 256 // messages; those of subagents may lie between a call and its result
+	if call := a.recentCall(id); call != nil {
+		call.Refusal = refusal
+	}
+}
+
+// recentCall finds the call that a result answers. Subagents' messages may lie between the two.
+func (a *Assembler) recentCall(id string) *draft {
+	const searched = 256
 	for _, m := range slices.Backward(a.builders[max(0, len(a.builders)-searched):]) {
 		if call := m.byID[id]; call != nil {
-			call.Refusal = refusal
-			return
+			return call
 		}
 	}
+	return nil
 }

@@ -23,7 +23,7 @@ type builder struct {
 	stops, ends  int   // how many stop reasons and closing events have come
 	hasStep      bool  // results before the first answer the calls of an earlier message
 	hasSubagents bool
-	inPreview    bool // a call has begun among the parts that come again, and has not ended
+	previewed    string // the name of a call that has begun among the parts that come again, and has not ended
 }
 
 // now is the number of the event being applied.

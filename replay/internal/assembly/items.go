@@ -28,6 +28,7 @@ func OfItems(s *store.Store, rules *event.Rules, items []Item) *Message {
 			b := m.open(&event.Event{Block: call.Block, Name: event.Field{Text: call.Name}})
 			b.ID, b.Closed, b.Holed = call.ID, m.now(), call.InputElided
 			b.wasLast = call == item.Cut
+			b.Withdrawn = b.wasLast && call.Incomplete
 			if text := InputOf(call, rules); len(text) > 0 {
 				b.startInput = Whole{m.now(), text}
 			}

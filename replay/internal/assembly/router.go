@@ -151,7 +151,7 @@ type arrival struct {
 // opensResponse decides whether a frame starts a new response after r.
 func (t *router) opensResponse(r *response, a arrival, s *store.Store) bool {
 	switch b := a.batch; {
-	case b.Finished && b.Opens: // a notice that follows calls is of a response that left no line
+	case b.Finished && b.Opens: // a word on an ending that follows calls may be of a response that left no line
 		return len(r.first().Calls) > 0 || r.isOver()
 	case b.Finished:
 		return a.hasNewID

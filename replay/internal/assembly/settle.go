@@ -17,8 +17,8 @@ func (m *builder) finish() *Message {
 	if m.isLoneWholeChunk() {
 		m.Rules, m.Records[0].Kind = m.Rules.AsWhole, event.Whole
 	}
-	if m.inPreview && len(m.Calls) > 0 {
-		m.Calls[len(m.Calls)-1].Withdrawn = true
+	if last := len(m.Calls) - 1; last >= 0 && m.previewed != "" && m.previewed == m.Calls[last].Name {
+		m.Calls[last].Withdrawn = true
 	}
 	m.strays = m.strayFragments()
 	for _, b := range m.drafts {

@@ -22,11 +22,14 @@ func (m *builder) signal(e *event.Event) {
 		m.ends++
 		keepFirst(&m.End, said)
 	case event.Preview:
-		m.inPreview = !e.Finishes
+		m.previewed = e.Name.Text
+		if e.Finishes {
+			m.previewed = ""
+		}
 	case event.Step:
 		m.hasStep, m.hasSubagents = true, m.hasSubagents || e.OfSubagent
-	case event.Result:
-		if m.hasStep && m.byID[e.ID.Text] == nil {
+	case event.Result: // one that answers a known call does not get here
+		if m.hasStep {
 			m.depart(ResultOrphan, nil, e.ID.Text, "")
 		}
 	case event.Error:

@@ -88,10 +88,9 @@ func (p *pass) cutAdvice() (cause, fix string) {
 	case event.Paused:
 		return "The provider, which paused the turn.", "Send the response back, so that the turn goes on."
 	}
-	return unknownCutCause, "Drop this call, and use the one that follows."
+	return "An output limit, a fallback to another model, or a response to be resumed.",
+		"Drop this call, and use the one that follows."
 }
-
-const unknownCutCause = "An output limit, a fallback to another model, or a response to be resumed."
 
 func whereItStops(call *failedCall) string {
 	const shownEnd = 32

@@ -33,8 +33,8 @@ func (p *requestPass) accountForFailures(repeated []*Finding) {
 	own := firstOfEachKind(p.findings)
 	for i, failure := range p.Failures {
 		explains := func(f *Finding) bool { return f.explains(failure) }
-		if failure.Wording != nil && failure.Wording.IsNotice {
-			p.accountForNotice(i)
+		if failure.IsNotice() {
+			p.reportNotice(failure, p.EventOfFailure(i))
 		} else if n := slices.IndexFunc(own, explains); n >= 0 {
 			own[n].leadTo(sprintf("%s %s", p.title(), outcomeOf(failure)), failure)
 		} else if !slices.ContainsFunc(repeated, explains) {
@@ -112,8 +112,8 @@ func (p *requestPass) reportRejection(failure *history.Failure, event int) {
 		f.Severity = Warning
 		f.Text += " A later request succeeded."
 	}
-	if failure.Wording != nil {
-		f.explainBy(failure.Wording)
+	if wording := failure.Wording; wording != nil {
+		f.Cause, f.Fix = phrase.Capitalise(wording.Means)+".", wording.Next
 	}
 	if cause := p.faultSentBack(failure); cause != nil {
 		f.Clause = sprintf("%s sent that call back as it came, and %s.", p.title(), outcomeOf(failure))

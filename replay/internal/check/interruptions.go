@@ -1,8 +1,6 @@
 package check
 
 import (
-	"cmp"
-
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
@@ -55,11 +53,13 @@ func (p *pass) reportFailure() {
 	if p.Failure.Detail != "" {
 		detail = "It says " + quoteError(p.Failure.Detail)
 	}
-	f := p.report(p.Failure.Event, sprintf("the %s reports %s in event %d.", p.noun(), what, p.Failure.Event), detail)
-	f.Symptom = ""
-	if notice := symptom.FindNotice(cmp.Or(p.Failure.Detail, p.Failure.Word)); notice != nil {
-		f.explainBy(notice)
+	clause := sprintf("the %s reports %s in event %d.", p.noun(), what, p.Failure.Event)
+	if notice := symptom.FindNotice(p.Failure.Detail); notice != nil {
+		f := p.report(p.Failure.Event, sprintf("the agent says that %s.", notice.Means), detail)
+		f.Cause, f.Symptom, f.Fix = "", "", notice.Next
+		return
 	}
+	p.report(p.Failure.Event, clause, detail).Symptom = ""
 }
 
 // SubagentFailed is a failure that the run outlives.

@@ -18,7 +18,6 @@ type requestPass struct {
 
 	check    *Check
 	findings []*Finding
-	cuts     []*Finding // those of checkCut, in the order of their lines
 }
 
 // OfRequests diagnoses a capture's requests. A fault is reported once: in the

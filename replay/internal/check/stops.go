@@ -35,8 +35,7 @@ var CallWithdrawn = &Check{
 	onMessage: func(p *pass) {
 		for _, call := range p.Calls {
 			if call.Withdrawn && call.State == assembly.Unconfirmed {
-				clause := sprintf("%s is marked incomplete, although its input parses in event %d.", nameOf(call),
-					call.Closed)
+				clause := sprintf("%s is marked incomplete, although its input parses.", nameOf(call))
 				if f := p.reportOn(call, call.Closed, clause, ""); p.isReplaced(call) {
 					f.Severity = Warning
 				}
@@ -80,9 +79,10 @@ var StopUnexplained = &Check{
 	onMessage: func(p *pass) {
 		switch stop := p.StopReason; p.Stop {
 		case event.Interrupted:
-			if notice := symptom.FindNotice(stop.Word); notice != nil { // the agent has tried again
-				f := p.report(stop.Event, sprintf("the agent says that %s.", notice.Means), p.Rules.Omission)
-				f.Cause, f.Fix = "A dropped connection, a time-out, or an error at the provider.", notice.Next
+			if notice := symptom.FindNotice(stop.Detail); notice != nil { // the agent has tried again
+				f := p.report(stop.Event, sprintf("the agent says that %s.", notice.Means),
+					"It reads "+quoteError(stop.Detail))
+				f.Cause, f.Fix = "", notice.Next
 				return
 			}
 			clause := sprintf("the provider's stream broke off: the stop reason is %s.", quote(stop.Word))

@@ -50,7 +50,8 @@ func addADKPreviews(b *event.Batch, content value) {
 		call := geminiCall(part)
 		goesOn := call.Either("willContinue", "will_continue").IsTrue()
 		if call.IsObject() && (!goesOn || !call.Get("name").Empty()) {
-			b.Add(event.Preview).Finishes = !goesOn
+			e := b.Add(event.Preview)
+			e.Name, e.Finishes = field(call.Get("name")), !goesOn
 		}
 	}
 }

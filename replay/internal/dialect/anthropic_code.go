@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/watched"
 )
@@ -82,7 +83,13 @@ func claudeCodeNotice(payload value) *symptom.Wording {
 	if !payload.Get("type").Is("user") || !payload.Get("isSynthetic").IsTrue() {
 		return nil
 	}
-	return symptom.FindNotice(claudeText(payload.Get("message")).Str())
+	return noticeIn(payload.Get("message"))
+}
+
+// noticeIn looks only at a message's start, since a summary or a skill may quote a notice.
+func noticeIn(message value) *symptom.Wording {
+	const searched = 70
+	return symptom.FindNotice(string(scan.Head(claudeText(message).Bytes(), searched)))
 }
 
 // claudeText returns what a message starts by saying.
@@ -119,7 +126,7 @@ func translateClaudeCode(payload value, b *event.Batch) {
 	case "user":
 		b.Response = payload.Get("refused_message_id").Str()
 		b.Opens = b.Response == ""
-		addNotice(b, claudeCodeNotice(payload))
+		addNotice(b, claudeCodeNotice(payload), claudeText(payload.Get("message")))
 	}
 }
 
@@ -138,7 +145,7 @@ func translateFinishedLine(line value, b *event.Batch) {
 }
 
 func translateResult(result value, b *event.Batch) {
-	addStopIfCut(b, result.Get("stop_reason"))
+	b.Opens = addStopIfCut(b, result.Get("stop_reason"))
 	if !isFailedResult(result) {
 		return
 	}

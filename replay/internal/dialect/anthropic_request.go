@@ -5,7 +5,6 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
-	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 var claudeDocuments = documentFacts{
@@ -44,7 +43,8 @@ var claudeRequests = &requestFacts{
 	list: "messages", endpoints: "/v1/messages",
 	marks: "anthropic_version thread stop_sequences", toolMark: "input_schema", mark: `"stop_sequences":[]`,
 	claims: func(item value) bool {
-		return speakerOf(item) != history.Unknown && holdsBlock(item.Get("content"), isClaudeBlock)
+		hasOwnShape := holdsBlock(item.Get("content"), isClaudeBlock) || cutOf(item) != nil
+		return speakerOf(item) != history.Unknown && hasOwnShape
 	},
 	goesOnFrom: func(settings value) (string, bool) {
 		previous := settings.Get("thread").Get("previous_message_id").Str()
@@ -52,11 +52,16 @@ var claudeRequests = &requestFacts{
 	},
 	previous: `"thread":{"previous_message_id":%s}`,
 	read: func(item value, t *turnWriter) {
-		if reason := item.Optional("stop_reason").Str(); stopOf(reason).Cuts() {
-			t.Cut = &history.Cut{Stop: stopOf(reason), Word: reason}
-		}
+		t.Cut = cutOf(item)
 		t.each("content", item.Get("content"), func(block value) { readClaudeBlock(block, t) })
 	},
+}
+
+func cutOf(message value) *history.Cut {
+	if reason := message.Optional("stop_reason").Str(); stopOf(reason).Cuts() {
+		return &history.Cut{Stop: stopOf(reason), Word: reason}
+	}
+	return nil
 }
 
 func isClaudeBlock(block value) bool {
@@ -112,7 +117,7 @@ func readClaudeCodeLine(line value) []sessionRecord {
 	switch message := line.Get("message"); {
 	case line.Get("isApiErrorMessage").IsTrue():
 		r.failure = claudeText(message)
-	case line.Get("isMeta").IsTrue() && symptom.FindNotice(claudeText(message).Str()) != nil:
+	case line.Get("isMeta").IsTrue() && noticeIn(message) != nil:
 		r.failure = claudeText(message)
 	case line.Get("isMeta").IsTrue(), message.Get("model").Is("<synthetic>"): // the program's own remarks
 	case speakerOf(message) != history.Unknown:

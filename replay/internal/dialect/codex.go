@@ -58,7 +58,7 @@ func translateCodex(payload value, b *event.Batch) {
 		addFailure(b, payload.Get("error"))
 		b.Add(event.End)
 	case "error":
-		addNotice(b, codexNotice(payload))
+		addNotice(b, codexNotice(payload), payload.Get("message"))
 	case "item.started":
 		addCodexCall(b, event.BlockStart, payload.Get("item"))
 	case "item.completed":

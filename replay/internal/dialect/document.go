@@ -121,9 +121,9 @@ func (d *Dialect) TranslateWhole(json jsonscan.Value, b *event.Batch) {
 }
 
 // FailedResults visits the results in an agent's line that are errors.
-func (d *Dialect) FailedResults(line jsonscan.Value, visit func(id string, content []byte)) {
+func (d *Dialect) FailedResults(line jsonscan.Value, visit func(id string, content jsonscan.Value)) {
 	if d.documents.failedResults != nil {
-		d.documents.failedResults(watched.Watch(line), func(id, content value) { visit(id.Str(), content.Bytes()) })
+		d.documents.failedResults(watched.Watch(line), func(id, content value) { visit(id.Str(), content.Whole()) })
 	}
 }
 

@@ -85,7 +85,7 @@ func readResponsesItem(item value, t *turnWriter) {
 		call := t.addCall(block, responsesCallID(item), item.Get("name"), responsesInput(item))
 		call.Detached = item.Get("id").Empty()
 		if item.Get("status").Is("incomplete") {
-			t.Cut = &history.Cut{}
+			call.Incomplete, t.Cut = true, &history.Cut{}
 		}
 		if isBuiltIn(kind) {
 			call.Name, call.InputIsText = builtInName(kind), true

@@ -43,9 +43,13 @@ func stopOf(reason string) event.Stop {
 func addStop(b *event.Batch, reason value) *event.Event { return addStopWord(b, reason.Str()) }
 
 // addNotice adds the stop reason that an agent has put into words.
-func addNotice(b *event.Batch, notice *symptom.Wording) {
+func addNotice(b *event.Batch, notice *symptom.Wording, text value) {
 	e := b.Add(event.StopReason)
-	e.Word, e.Stop = strings.ReplaceAll(notice.Phrase, "…", " … "), notice.Stop
+	if e.Stop = notice.Stop; e.Stop.Cuts() {
+		e.Word = notice.Phrase
+	} else {
+		e.Detail = text.Str()
+	}
 }
 
 func addStopWord(b *event.Batch, word string) *event.Event {

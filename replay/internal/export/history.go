@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/capture"
 	"github.com/toolreplay/toolreplay/replay/internal/check"
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
@@ -60,8 +61,12 @@ func (t *transcript) writeRequest(r *history.Request) {
 
 func (t *transcript) writeFailures(failures []*history.Failure) {
 	for _, failure := range failures {
-		t.out = fmt.Appendf(t.out, `{"error":{"code":%d,"message":%s}}`+"\n", failure.Status,
+		t.out = fmt.Appendf(t.out, `{"error":{"code":%d,"message":%s`, failure.Status,
 			wtf8.AppendQuoted(nil, []byte(t.rewriter.Failure(failure))))
+		if failure.Recovered {
+			t.out = fmt.Appendf(t.out, ",%q:true", history.RecoveredField)
+		}
+		t.out = append(t.out, "}}\n"...)
 	}
 }
 
@@ -145,7 +150,7 @@ func (o *outliner) standInFor(part history.Part) string {
 	if !part.Failed {
 		return ""
 	}
-	return FailedResult(o.text[part.Output.Start:part.Output.End])
+	return FailedResult(assembly.TextOf(jsonscan.Parse(o.text[part.Output.Start:part.Output.End])))
 }
 
 func label(v jsonscan.Value) string {

@@ -68,6 +68,12 @@ type Failure struct {
 	Recovered  bool // the session went on after it
 }
 
+// RecoveredField is how an error of a shared session says that the session went on.
+const RecoveredField = "sessionWentOn"
+
+// IsNotice reports an agent's own words for how a response ended.
+func (f *Failure) IsNotice() bool { return f.Wording != nil && f.Wording.IsNotice }
+
 // MayBlameHistory is false for errors that come before a server reads the request, such as a rate limit.
 func (f *Failure) MayBlameHistory() bool {
 	const badRequest, unprocessable, serverError = 400, 422, 500
@@ -97,6 +103,10 @@ func (r *Request) HasCallOrResult() bool {
 
 // Cuts returns the entries that are the last of a response that was cut. Only an agent's
 // own record counts: what goes back in a request is checked against its response.
+// Each block's line has the stop reason, so here only the second is a cut:
+//
+//	{"id":"msg_1","content":[{"type":"text",…}],"stop_reason":"max_tokens"}
+//	{"id":"msg_1","content":[{"type":"tool_use",…}],"stop_reason":"max_tokens"}
 func (r *Request) Cuts() (entries []int) {
 	if r.Form == Body || r.Selective {
 		return nil

@@ -157,12 +157,18 @@ func (t *tree) branch(leaf int) (lines []node) {
 func (r *Request) fill(lines []node) {
 	r.Line = int(lines[0].Line)
 	response, recovered := "", 0
+	ending := -1 // the latest entry of a response, until a prompt or a failure has followed it
+	restating := map[*Failure]bool{}
 	for _, line := range lines {
 		if line.afterHole {
 			r.Entries = append(r.Entries, Entry{Turn: Hole, Line: line.Line})
 		}
 		if line.Failure != nil {
-			r.Failures = append(r.Failures, line.Failure)
+			restating[line.Failure] = ending >= 0 && r.Entries[ending].takeNotice(line.Failure)
+			if isShownByCall := restating[line.Failure] && r.Entries[ending].Has(Call); !isShownByCall {
+				r.Failures = append(r.Failures, line.Failure)
+			}
+			ending = -1
 		}
 		if line.Turn == nil {
 			continue
@@ -170,11 +176,27 @@ func (r *Request) fill(lines []node) {
 		entry := line.Entry
 		if entry.Speaker == Assistant {
 			entry.Continues, response = line.Response != "" && line.Response == response, line.Response
-			recovered = len(r.Failures)
+			recovered, ending = len(r.Failures), len(r.Entries)
+		} else if entry.IsPrompt() {
+			ending = -1
 		}
 		r.Entries = append(r.Entries, entry)
 	}
 	for _, failure := range r.Failures[:recovered] {
 		failure.Recovered = true
 	}
+	r.Failures = slices.DeleteFunc(r.Failures, func(f *Failure) bool { return f.Recovered && restating[f] })
+}
+
+// takeNotice reports a notice of the cut that the entry shows itself. One that lacks its reason gets the notice's.
+func (e *Entry) takeNotice(notice *Failure) bool {
+	if e.Cut == nil || !notice.IsNotice() || !notice.Wording.Stop.Cuts() {
+		return false
+	}
+	if *e.Cut == (Cut{}) {
+		own := *e.Turn // others may share it
+		own.Cut = &Cut{Stop: notice.Wording.Stop, Word: notice.Wording.Phrase}
+		e.Turn = &own
+	}
+	return e.Cut.Stop.IsLimit() == notice.Wording.Stop.IsLimit()
 }

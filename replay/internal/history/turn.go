@@ -82,6 +82,7 @@ type Part struct {
 	InputIsText bool
 	InputElided bool
 	Legacy      bool // a call of the old form, which has no id
+	Incomplete  bool // a call that the provider marked so
 	Detached    bool // a call that needs no reasoning beside it
 
 	Output store.Span // of a result: its content, counted from the start of its turn's text

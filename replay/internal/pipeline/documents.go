@@ -95,8 +95,8 @@ func (c *documents) takeResponse(p *paste.Payload, d *dialect.Dialect) bool {
 }
 
 func (c *documents) noteRefusals(line *paste.Payload, d *dialect.Dialect) {
-	d.FailedResults(line.Value, func(id string, result []byte) {
-		if symptom.FindRefusal(result) != nil {
+	d.FailedResults(line.Value, func(id string, content jsonscan.Value) {
+		if result := assembly.TextOf(content); symptom.FindRefusal(result) != nil {
 			c.assembler.NoteRefusal(id, &assembly.Refusal{Text: string(result), Line: int(line.Frame.Line)})
 		}
 	})
@@ -143,6 +143,7 @@ func (c *documents) takeError(p *paste.Payload) bool {
 	c.endRun()
 	failure := readFailure(c.store, p.Value.Raw(), int(p.Frame.Line))
 	failure.Status = cmp.Or(statusBefore(c.store, failure.Line), failure.Status)
+	failure.Recovered = p.Value.Get("error").Get(history.RecoveredField).Kind() == jsonscan.True
 	switch request := cmp.Or(c.unanswered(), c.failedHistory()); {
 	case request != nil:
 		request.Failures = append(request.Failures, failure)

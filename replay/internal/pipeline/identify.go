@@ -37,7 +37,7 @@ type body struct {
 	latestRequest string
 	hasFailed     bool
 	latest        store.Span      // the payload of the latest event
-	streamed      map[string]bool // the ids of the responses that have started, and of their agents
+	streamed      map[string]bool // the ids of the responses that have started, and of the agents whose latest did
 }
 
 // context is what decides, beside a payload itself, whether it is an event.
@@ -60,6 +60,9 @@ func (i *identifier) follow(d *dialect.Dialect, b *event.Batch, isKnownType bool
 	if isKnownType {
 		i.current = d
 		i.hasWholeEvent = i.hasWholeEvent || !b.InnerPart
+	}
+	if b.Finished && b.Response != "" { // a resumed run need not stream
+		delete(i.streamed, b.Agent)
 	}
 	for n := range b.Events {
 		switch kind := b.Events[n].Kind; {

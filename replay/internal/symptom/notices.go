@@ -2,6 +2,7 @@ package symptom
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
@@ -12,6 +13,13 @@ import (
 var notices = table{
 	areNotices: true,
 	symptoms: []Symptom{
+		{
+			Means:    "a request failed, and was sent again",
+			Codes:    "stop-reason-unexplained",
+			Stop:     event.Interrupted,
+			Next:     "If it recurs, go by the reason in brackets, and capture with `toolreplay record`.",
+			wordings: []wording{{"Codex", "Reconnecting...…stream disconnected before completion"}},
+		},
 		{
 			Means: "a response ran into its output limit",
 			Codes: "output-limit truncated",
@@ -41,7 +49,6 @@ var notices = table{
 			wordings: []wording{
 				{"Claude Code", "response above was cut off mid-stream"},
 				{"Claude Code", "Connection lost mid-response"},
-				{"Codex", "Reconnecting...…stream disconnected before completion"},
 			},
 		},
 		{
@@ -75,8 +82,10 @@ func (s *Symptom) LacksTool() bool { return s.CausedBy("tool-unknown") }
 func FindNotice(text string) *Wording { return findAmong(noticeWordings(), text) }
 
 // FindRefusal returns the wording in which a tool's result says that its input or name was not valid, or nil.
-// Only the start counts, since a result may quote anything.
+// Only the first line counts: a program that ran gives its exit code or a traceback first, and may then say anything.
 func FindRefusal(result []byte) *Wording {
 	const searched = 400
-	return findAmong(refusalWordings(), string(scan.Head(result, searched)))
+	line, _, _ := strings.Cut(string(scan.Head(result, searched)), "\n")
+	line, _, _ = strings.Cut(line, `\n`) // in a list of blocks
+	return findAmong(refusalWordings(), line)
 }

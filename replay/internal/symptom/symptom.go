@@ -52,7 +52,7 @@ type table struct {
 }
 
 // tables has the most telling first, since an error may wrap another.
-var tables = []table{notices, rejections, streamErrors, parserErrors, toolErrors, serviceErrors}
+var tables = []table{rejections, notices, streamErrors, parserErrors, toolErrors, serviceErrors}
 
 // All returns every wording, in the order in which they are tried.
 var All = sync.OnceValue(func() (all []*Wording) {
