@@ -43,7 +43,6 @@ var InputRefused = &Check{
 }
 
 func (f *Finding) describeRefusal(call *assembly.Block, result []byte) {
-	const shown = 200
 	switch {
 	case symptom.FindRefusal(result).LacksTool():
 		f.Clause = sprintf("the client has no tool named %s.", nameOf(call))
@@ -54,5 +53,5 @@ func (f *Finding) describeRefusal(call *assembly.Block, result []byte) {
 	default:
 		f.Clause = sprintf("the client refused the input of %s.", nameOf(call))
 	}
-	f.Text = sprintf("%s Its result says %s.", phrase.Capitalise(f.Clause), phrase.Quote(result, shown))
+	f.Text = sprintf("%s Its result says %s", phrase.Capitalise(f.Clause), quoteError(string(result)))
 }

@@ -20,6 +20,7 @@ var repeated = strings.Fields(`printed/go-plus-v.txt printed/go-sharp-v.txt prin
 	printed/java-openai-chunks.txt printed/rust-debug.txt pastes/claude-ruby-hashes.txt
 	printed/python-responses-pprint.txt printed/node-langchain-console.txt
 	recordings/nock-gzip.json recordings/polly-gzip.har recordings/websocket-realtime.har
+	produced/claude-agent-whole-printed.jsonl produced/claude-agent-whole-saved.jsonl
 	conversations/healthy-codex.jsonl conversations/request-claude-result-missing.json conversations/whole-claude.json`)
 
 func main() {
