@@ -1,6 +1,10 @@
 package paste
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
+)
 
 // These two are the reader's side of the fast path; see pipeline/fastpath.go.
 
@@ -27,7 +31,8 @@ func (t *textReader) takeFollowing(separator Separator) {
 	t.habit.text = t.text[s.LastStart:s.Pos]
 	t.frame = s.Frame
 	t.pos, t.line = s.Pos, int(s.Frame.Line)
-	if separator.Lines > 0 {
+	// Separator.Lines would not do: it counts the user's lines, and a decoded text has breaks of its own.
+	if between := t.text[separator.Start:][:separator.Length]; scan.CountBreaks(between) > 0 {
 		t.lineStart = bytes.LastIndexAny(t.text[:s.LastStart], "\r\n") + 1
 	}
 	if s.Multiline {
