@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolreplay/toolreplay/replay/internal/container"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
@@ -170,7 +171,7 @@ func (a *Assembler) NoteRequest() {
 }
 
 // NoteRefusal gives a refusal to the call that has this id.
-func (a *Assembler) NoteRefusal(id string, refusal *Refusal) {
+func (a *Assembler) NoteRefusal(id string, refusal *history.Failure) {
 	if call := a.recentCall(id); call != nil {
 		call.Refusal = refusal
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolreplay/toolreplay/replay/internal/event"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
@@ -39,15 +40,11 @@ type Block struct {
 	Cancelled      bool
 	HasNamesake    bool   // another call of its message is to the same tool
 	Rejection      string // the stream's own complaint about the input
-	Refusal        *Refusal
+
+	// Refusal is a result, beside the stream, in which an agent says that the call was not valid.
+	Refusal *history.Failure
 
 	Outcome // of a call
-}
-
-// Refusal is a result, beside the stream, in which an agent says that a call's input was not valid.
-type Refusal struct {
-	Text string
-	Line int
 }
 
 // Piece is one entry in a block's history: how far its text reached at an

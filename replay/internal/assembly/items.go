@@ -3,6 +3,7 @@ package assembly
 import (
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -43,4 +44,9 @@ func InputOf(call *history.Part, rules *event.Rules) []byte {
 		return wtf8.AppendQuoted(nil, call.Input)
 	}
 	return wtf8.Mend(call.Input)
+}
+
+// OutputOf returns what a result says: a string's text, or any other value's JSON. Item is the text of its turn.
+func OutputOf(result *history.Part, item []byte) []byte {
+	return TextOf(jsonscan.Parse(item[result.Output.Start:result.Output.End]))
 }

@@ -23,9 +23,6 @@ func (m *builder) signal(e *event.Event) {
 		keepFirst(&m.End, said)
 	case event.Preview:
 		m.previewed = e.Name.Text
-		if e.Finishes {
-			m.previewed = ""
-		}
 	case event.Step:
 		m.hasStep, m.hasSubagents = true, m.hasSubagents || e.OfSubagent
 	case event.Result: // one that answers a known call does not get here

@@ -6,6 +6,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/conversation"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
+	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 // An agent's own record has no streams. It shows how a response ended by the stop
@@ -32,12 +33,19 @@ func (p *requestPass) checkCut(entry int) {
 
 // reportNotice gives a notice its fault's code, unless the session ends with it.
 func (p *requestPass) reportNotice(notice *history.Failure, event int) {
-	fault, says := ByCode(notice.Wording.Suspects()[0]), "the agent says that"
+	fault, clause := ByCode(notice.Wording.Suspects()[0]), noticeClause(notice.Wording)
 	if !notice.Recovered {
-		fault, says = StreamError, "the agent gave up, saying that"
+		fault, clause = StreamError, sprintf("the agent gave up, saying that %s.", notice.Wording.Means)
 	}
-	f := newFinding(fault, sprintf("%s %s.", says, notice.Wording.Means), "It reads "+quoteError(notice.Text))
-	f.Request, f.Line, f.Event, f.Turn = &p.number, notice.Line, event, event
-	f.Cause, f.Symptom, f.Fix = "", "", notice.Wording.Next
+	f := newFinding(fault, clause, "It reads "+quoteError(notice.Text))
+	p.placeAtFailure(f, notice, event)
+	f.adviseBy(notice.Wording)
 	p.findings = append(p.findings, f)
 }
+
+func noticeClause(notice *symptom.Wording) string {
+	return sprintf("the agent says that %s.", notice.Means)
+}
+
+// adviseBy drops the check's usual cause, since a notice names its own.
+func (f *Finding) adviseBy(notice *symptom.Wording) { f.Cause, f.Symptom, f.Fix = "", "", notice.Next }

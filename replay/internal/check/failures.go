@@ -101,13 +101,17 @@ func (f *Finding) leadTo(outcome string, failure *history.Failure) {
 	}
 }
 
+func (p *requestPass) placeAtFailure(f *Finding, failure *history.Failure, event int) {
+	f.Request, f.Line, f.Event, f.Turn = &p.number, failure.Line, event, event
+}
+
 func (p *requestPass) reportRejection(failure *history.Failure, event int) {
 	clause := sprintf("%s %s.", p.title(), outcomeOf(failure))
 	if failure.Text != "" {
 		clause = sprintf("%s %s: %s", p.title(), outcomeOf(failure), quoteError(failure.Text))
 	}
 	f := newFinding(RequestRejected, clause, "")
-	f.Request, f.Line, f.Event, f.Turn = &p.number, failure.Line, event, event
+	p.placeAtFailure(f, failure, event)
 	if p.recovered || failure.Recovered {
 		f.Severity = Warning
 		f.Text += " A later request succeeded."

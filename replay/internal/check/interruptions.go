@@ -53,13 +53,12 @@ func (p *pass) reportFailure() {
 	if p.Failure.Detail != "" {
 		detail = "It says " + quoteError(p.Failure.Detail)
 	}
-	clause := sprintf("the %s reports %s in event %d.", p.noun(), what, p.Failure.Event)
 	if notice := symptom.FindNotice(p.Failure.Detail); notice != nil {
-		f := p.report(p.Failure.Event, sprintf("the agent says that %s.", notice.Means), detail)
-		f.Cause, f.Symptom, f.Fix = "", "", notice.Next
+		p.report(p.Failure.Event, noticeClause(notice), detail).adviseBy(notice)
 		return
 	}
-	p.report(p.Failure.Event, clause, detail).Symptom = ""
+	f := p.report(p.Failure.Event, sprintf("the %s reports %s in event %d.", p.noun(), what, p.Failure.Event), detail)
+	f.Symptom = ""
 }
 
 // SubagentFailed is a failure that the run outlives.

@@ -2,8 +2,8 @@ package check
 
 import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
+	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/phrase"
-	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 )
 
 // InputRefused is a call whose result says that it was not valid.
@@ -21,7 +21,7 @@ var InputRefused = &Check{
 		}
 		f := p.reportOn(call, call.Settled, "", "")
 		f.Line = call.Refusal.Line
-		f.describeRefusal(call, []byte(call.Refusal.Text))
+		f.describeRefusal(call, call.Refusal)
 	},
 	onRequest: func(p *requestPass) {
 		for i, listed := range p.Listed {
@@ -29,12 +29,12 @@ var InputRefused = &Check{
 			if !listed.Failed || call.State != assembly.Complete {
 				continue
 			}
-			result := p.OutputOf(listed.Result)
-			if symptom.FindRefusal(result) == nil {
+			refusal := history.RefusalIn(p.OutputOf(listed.Result))
+			if refusal == nil {
 				continue
 			}
 			f := p.report(listed.Place, "", "")
-			f.describeRefusal(call, result)
+			f.describeRefusal(call, refusal)
 			if p.Accepted {
 				f.Severity = Note
 			}
@@ -42,9 +42,9 @@ var InputRefused = &Check{
 	},
 }
 
-func (f *Finding) describeRefusal(call *assembly.Block, result []byte) {
+func (f *Finding) describeRefusal(call *assembly.Block, refusal *history.Failure) {
 	switch {
-	case symptom.FindRefusal(result).LacksTool():
+	case refusal.Wording.LacksTool():
 		f.Clause = sprintf("the client has no tool named %s.", nameOf(call))
 		f.Cause = "The model made up the name, or a gateway changed it."
 	case call.HasEmptyInput():
@@ -53,5 +53,5 @@ func (f *Finding) describeRefusal(call *assembly.Block, result []byte) {
 	default:
 		f.Clause = sprintf("the client refused the input of %s.", nameOf(call))
 	}
-	f.Text = sprintf("%s Its result says %s", phrase.Capitalise(f.Clause), quoteError(string(result)))
+	f.Text = sprintf("%s Its result says %s", phrase.Capitalise(f.Clause), quoteError(refusal.Text))
 }

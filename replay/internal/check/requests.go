@@ -67,12 +67,11 @@ func isBlamed(review *conversation.Review, breach conversation.Breach) bool {
 }
 
 func (p *requestPass) diagnose(reportedIn map[*conversation.Fault]*conversation.Review) Diagnosis {
-	cuts := p.Cuts()
-	if len(p.Listed)+len(p.Breaches)+len(p.Echoes)+len(p.Failures)+len(cuts) == 0 && !p.Elided {
+	if len(p.Listed)+len(p.Breaches)+len(p.Echoes)+len(p.Failures)+len(p.CutEntries) == 0 && !p.Elided {
 		return Diagnosis{}
 	}
 	intended := p.checkInputs()
-	for _, entry := range cuts {
+	for _, entry := range p.CutEntries {
 		p.checkCut(entry)
 	}
 	var repeated []*Finding // an earlier request's findings, which may explain this one's failure too

@@ -80,9 +80,7 @@ var StopUnexplained = &Check{
 		switch stop := p.StopReason; p.Stop {
 		case event.Interrupted:
 			if notice := symptom.FindNotice(stop.Detail); notice != nil { // the agent has tried again
-				f := p.report(stop.Event, sprintf("the agent says that %s.", notice.Means),
-					"It reads "+quoteError(stop.Detail))
-				f.Cause, f.Fix = "", notice.Next
+				p.report(stop.Event, noticeClause(notice), "It reads "+quoteError(stop.Detail)).adviseBy(notice)
 				return
 			}
 			clause := sprintf("the provider's stream broke off: the stop reason is %s.", quote(stop.Word))

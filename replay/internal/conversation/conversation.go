@@ -21,6 +21,8 @@ type Review struct {
 	View   *assembly.Message
 	Listed []Call // the calls that nothing earlier had; they are the View's calls too
 
+	CutEntries []int // see history.Request.Cuts
+
 	Breaches []Breach // those that are new, or all where the request failed
 	Echoes   []*Echo
 	Dropped  []*Echo // each is the echo of a call whose sibling never went back, with that sibling as Sent
@@ -73,7 +75,7 @@ type follower struct {
 }
 
 func (f *follower) review(request *history.Request) *Review {
-	r := &Review{Request: request, Accepted: f.wasAccepted(request)}
+	r := &Review{Request: request, Accepted: f.wasAccepted(request), CutEntries: request.Cuts()}
 	f.sent.takeUpTo(f.messages, request.FirstMessage)
 	p := pairResults(request, f.latest)
 	if !f.plain {

@@ -6,7 +6,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/assembly"
 	"github.com/toolreplay/toolreplay/replay/internal/event"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
-	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
 )
 
@@ -44,7 +43,7 @@ func (r *Review) items() (items []assembly.Item) {
 		item := &items[r.EventOf(call.Place)-1]
 		item.Calls = append(item.Calls, r.At(call.Place))
 	}
-	for _, i := range r.Cuts() {
+	for _, i := range r.CutEntries {
 		parts := r.Entries[i].Parts
 		items[r.EventOf(history.Place{Entry: i})-1].Cut = &parts[len(parts)-1]
 	}
@@ -97,10 +96,9 @@ func (r *Review) ShownResults(yield func(history.Place) bool) {
 	}
 }
 
-// OutputOf returns what a result says: a string's text, or any other value's JSON.
+// OutputOf returns what the result at a place says.
 func (r *Review) OutputOf(result history.Place) []byte {
-	item, within := r.View.Store.Bytes(r.Entries[result.Entry].Span), r.At(result).Output
-	return assembly.TextOf(jsonscan.Parse(item[within.Start:within.End]))
+	return assembly.OutputOf(r.At(result), r.View.Store.Bytes(r.Entries[result.Entry].Span))
 }
 
 // EventOfFailure returns the View's event for the failure with this index.

@@ -47,11 +47,12 @@ func translateADK(payload value, b *event.Batch) {
 // addADKPreviews is needed because ADK joins what it has when the stream ends, even in mid-call.
 func addADKPreviews(b *event.Batch, content value) {
 	for part := range content.Get("parts").Items() {
-		call := geminiCall(part)
-		goesOn := call.Either("willContinue", "will_continue").IsTrue()
-		if call.IsObject() && (!goesOn || !call.Get("name").Empty()) {
-			e := b.Add(event.Preview)
-			e.Name, e.Finishes = field(call.Get("name")), !goesOn
+		switch call := geminiCall(part); {
+		case !call.IsObject():
+		case !geminiGoesOn(call):
+			b.Add(event.Preview)
+		case !call.Get("name").Empty():
+			b.Add(event.Preview).Name = field(call.Get("name"))
 		}
 	}
 }

@@ -115,9 +115,7 @@ func readClaudeCodeLine(line value) []sessionRecord {
 		Side: line.Get("isSidechain").IsTrue(),
 	}}
 	switch message := line.Get("message"); {
-	case line.Get("isApiErrorMessage").IsTrue():
-		r.failure = claudeText(message)
-	case line.Get("isMeta").IsTrue() && noticeIn(message) != nil:
+	case line.Get("isApiErrorMessage").IsTrue(), line.Get("isMeta").IsTrue() && noticeIn(message) != nil:
 		r.failure = claudeText(message)
 	case line.Get("isMeta").IsTrue(), message.Get("model").Is("<synthetic>"): // the program's own remarks
 	case speakerOf(message) != history.Unknown:

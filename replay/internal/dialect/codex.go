@@ -74,8 +74,9 @@ func translateCodex(payload value, b *event.Batch) {
 // addCodexCall returns nil for an item that is no call.
 func addCodexCall(b *event.Batch, kind event.Kind, item value) *event.Event {
 	var e *event.Event
-	if itemType := item.Get("type"); codexInputs[itemType.Str()] != "" {
-		e = addCall(b, kind, latest, item.Get("id"), itemType, item.Get(codexInputs[itemType.Str()]))
+	itemType := item.Get("type")
+	if input := codexInputs[itemType.Str()]; input != "" {
+		e = addCall(b, kind, latest, item.Get("id"), itemType, item.Get(input))
 		e.Block = event.FreeTextCall
 	} else if itemType.Is("mcp_tool_call") {
 		e = addCall(b, kind, latest, item.Get("id"), item.Get("tool"), item.Get("arguments"))

@@ -136,10 +136,12 @@ func addGeminiCall(b *event.Batch, call, signature value) {
 		e := addAt(b, event.PathValue, latest, event.ClientCall, none)
 		e.Word, e.Value = argument.Either("jsonPath", "json_path").Str(), partialValue(argument)
 	}
-	if !call.Either("willContinue", "will_continue").IsTrue() {
+	if !geminiGoesOn(call) {
 		addCallStop(b, latest)
 	}
 }
+
+func geminiGoesOn(call value) bool { return call.Either("willContinue", "will_continue").IsTrue() }
 
 var partialValueKeys = [...][2]string{
 	{"stringValue", "string_value"}, {"numberValue", "number_value"}, {"boolValue", "bool_value"},

@@ -29,8 +29,8 @@ func ofSessionLine(v value) *Dialect {
 	return first(func(d *Dialect) bool { return d.session != nil && d.session.isLine(v) })
 }
 
-// IsSessionLine reports a line of some agent's session file.
-func IsSessionLine(line jsonscan.Value) bool { return ofSessionLine(watched.Watch(line)) != nil }
+// OfSessionLine returns the dialect in whose session files such a line stands, or nil.
+func OfSessionLine(line jsonscan.Value) *Dialect { return ofSessionLine(watched.Watch(line)) }
 
 // SessionRecords reads a line of a session file.
 func (d *Dialect) SessionRecords(line jsonscan.Value) (records []SessionRecord) {

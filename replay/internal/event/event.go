@@ -19,7 +19,7 @@ const (
 	PathValue              // one value of a call's input, at a JSONPath
 	Snapshot               // a call's whole input, said to be final
 	BlockStop
-	Preview // a call begins or ends among parts that will come again, joined
+	Preview // among parts that will come again, joined, a call begins; or with no name, ends
 	Step    // the model is called again within the message
 	StopReason
 	End
@@ -142,7 +142,7 @@ type Event struct {
 	OnlyBlocks   bool // Cancel: the open blocks are dropped, but the message goes on
 	OfSubagent   bool // Step, Error: it is a subagent's, whose events run among the message's own
 	Unbroken     bool // CallDelta: anything else that comes between two of them ends the call
-	Finishes     bool // Snapshot: found by id, and it stops the call if nothing has. Preview: the call ends
+	Finishes     bool // Snapshot: found by id, and it stops the call if nothing has
 	IndexHidden  bool // CallDelta: a printer left the index out
 	Repeats      bool // Start: it comes again with each step of the same message
 	InClosing    bool // Snapshot: part of the closing event, so found by id and not by position

@@ -13,6 +13,7 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/dialect"
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
+	"github.com/toolreplay/toolreplay/replay/internal/scan"
 	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wtf8"
 )
@@ -20,13 +21,20 @@ import (
 // A request is never shared as it was, even unmasked. Its outline has the
 // calls, the ids and the order of the turns; prompts, results and settings stay behind.
 
-// FailedResult stands in an outline for a result that is an error. Where that
+const failedWord = "error"
+
+// failedResult stands in an outline for a result that is an error. Where that
 // refuses the call's input, its known wording stays, in our own copy.
-func FailedResult(result []byte) string {
+func failedResult(result []byte) string {
 	if refusal := symptom.FindRefusal(result); refusal != nil {
-		return "error: " + refusal.Example()
+		return failedWord + ": " + refusal.Example()
 	}
-	return "error"
+	return failedWord
+}
+
+// IsFailedResult reports exactly such a stand-in, which holds nothing of the user's.
+func IsFailedResult(text []byte) bool {
+	return scan.Has(text, 0, failedWord) && string(text) == failedResult(text)
 }
 
 // sharedRequests returns none where the responses show all that is wrong.
@@ -150,7 +158,7 @@ func (o *outliner) standInFor(part history.Part) string {
 	if !part.Failed {
 		return ""
 	}
-	return FailedResult(assembly.TextOf(jsonscan.Parse(o.text[part.Output.Start:part.Output.End])))
+	return failedResult(assembly.OutputOf(&part, o.text))
 }
 
 func label(v jsonscan.Value) string {

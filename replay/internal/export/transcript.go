@@ -16,7 +16,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/history"
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
-	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -184,8 +183,7 @@ func (t *transcript) writeRefusals(m *assembly.Message) {
 		if call.Refusal == nil {
 			continue
 		}
-		result := history.Failure{Text: call.Refusal.Text, Wording: symptom.FindRefusal([]byte(call.Refusal.Text))}
-		line := dialect.FailedResult(t.rewriter.ID(call.ID), t.rewriter.Failure(&result))
+		line := dialect.FailedResult(t.rewriter.ID(call.ID), t.rewriter.Failure(call.Refusal))
 		t.startLine(string(line) + "\n")
 	}
 }

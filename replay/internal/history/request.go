@@ -68,6 +68,14 @@ type Failure struct {
 	Recovered  bool // the session went on after it
 }
 
+// RefusalIn returns a tool's result as a failure, if it says that its call was not valid.
+func RefusalIn(result []byte) *Failure {
+	if wording := symptom.FindRefusal(result); wording != nil {
+		return &Failure{Text: string(result), Wording: wording}
+	}
+	return nil
+}
+
 // RecoveredField is how an error of a shared session says that the session went on.
 const RecoveredField = "sessionWentOn"
 

@@ -160,7 +160,7 @@ func (t *textReader) standsLikeEvent(at int) bool {
 
 // skip passes over text on the current line.
 func (t *textReader) skip(start, end int) {
-	t.out.store.Skip(store.Skip{Line: int32(t.line), Span: t.span(start, end)})
+	t.out.store.Skip(t.line, t.span(start, end))
 	t.dropAnchor()
 }
 

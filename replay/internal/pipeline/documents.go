@@ -10,7 +10,6 @@ import (
 	"github.com/toolreplay/toolreplay/replay/internal/jsonscan"
 	"github.com/toolreplay/toolreplay/replay/internal/paste"
 	"github.com/toolreplay/toolreplay/replay/internal/store"
-	"github.com/toolreplay/toolreplay/replay/internal/symptom"
 	"github.com/toolreplay/toolreplay/replay/internal/wire"
 )
 
@@ -96,8 +95,9 @@ func (c *documents) takeResponse(p *paste.Payload, d *dialect.Dialect) bool {
 
 func (c *documents) noteRefusals(line *paste.Payload, d *dialect.Dialect) {
 	d.FailedResults(line.Value, func(id string, content jsonscan.Value) {
-		if result := assembly.TextOf(content); symptom.FindRefusal(result) != nil {
-			c.assembler.NoteRefusal(id, &assembly.Refusal{Text: string(result), Line: int(line.Frame.Line)})
+		if refusal := history.RefusalIn(assembly.TextOf(content)); refusal != nil {
+			refusal.Line = int(line.Frame.Line)
+			c.assembler.NoteRefusal(id, refusal)
 		}
 	})
 }

@@ -100,8 +100,10 @@ func (i *identifier) Identify(p *paste.Payload) paste.Identity {
 	case p.Prose:
 		return paste.Identity{FitsStream: dialect.NameExplains(i.store.Name(p.Frame.Name)) && i.fitsStream(p)}
 	}
-	if i.current == nil && dialect.IsSessionLine(p.Value) { // no dialect need be asked
-		return asDocument(paste.Document, p.Value)
+	if i.current == nil {
+		if d := dialect.OfSessionLine(p.Value); d != nil { // no dialect need be asked for an event
+			return paste.Identity{Kind: paste.Document, Document: uint8(dialect.SessionLine), Dialect: d}
+		}
 	}
 	if known := i.strangers.recall(p); known != nil {
 		return i.identifyStranger(p, *known)

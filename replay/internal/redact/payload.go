@@ -80,7 +80,7 @@ func (r *redactor) appendString(dst []byte, v jsonscan.Value, role dialect.Role)
 		}
 	}
 	switch {
-	case r.isOutline && v.Is(export.FailedResult(v.Bytes())):
+	case r.isOutline && export.IsFailedResult(v.Bytes()):
 		return append(dst, v.Raw()...)
 	case r.invalidIDs[string(v.Bytes())]:
 		return r.appendInvalidID(dst, v)

@@ -37,10 +37,10 @@ func (n *Notes) Recognise(form string) {
 }
 
 // Skip notes text that was passed over.
-func (n *Notes) Skip(skip Skip) {
+func (n *Notes) Skip(line int, span Span) {
 	n.SkippedLines++
 	if len(n.Skipped) < maxListedSkips {
-		n.Skipped = append(n.Skipped, skip)
+		n.Skipped = append(n.Skipped, Skip{Line: int32(line), Span: span})
 	}
 }
 
